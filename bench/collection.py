@@ -1,0 +1,66 @@
+"""A folder of tables with a manifest.csv, and the programs that are measured on it."""
+
+import csv
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BIN = Path(__file__).resolve().parent.parent / "build" / "release" / "bin"
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    task: str
+    target: str
+    classes: int
+    train: Path
+    test: Path
+
+    def request(self) -> Json:
+        """The table as priorfit_bench takes it."""
+        paths = {"train": str(self.train), "test": str(self.test)}
+        return {"task": self.task, "target": self.target, **paths}
+
+    def rounds(self, most: int, trees: int) -> int:
+        """`most` rounds, or fewer where one tree per class would make more than `trees`."""
+        return min(most, trees // self.classes) if self.task == "multiclass" else most
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def read_tables(folder: Path) -> list[Table]:
+    return [
+        Table(
+            name=row["name"],
+            task=row["task"],
+            target=row["target"],
+            classes=int(float(row["classes"] or 0)),
+            train=folder / row["name"] / "train.csv.gz",
+            test=folder / row["name"] / "test.csv.gz",
+        )
+        for row in read_rows(folder / "manifest.csv")
+    ]
+
+
+def measure(what: str, **request: object) -> Any:  # noqa: ANN401
+    """Asks priorfit_bench for one of the measurements in measurements.h."""
+    done = subprocess.run(
+        [BIN / "priorfit_bench"],
+        input=json.dumps({"measure": what, **request}),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def for_rounds(configs: list[Json], rounds: int) -> list[Json]:
+    return [{**config, "num_iterations": rounds, "early_stopping_round": 0} for config in configs]

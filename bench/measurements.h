@@ -1,0 +1,21 @@
+#pragma once
+
+#include "workload.h"
+
+// Each takes a request from the Python driver, and returns its answer.
+namespace priorfit::bench {
+
+/// {"count"} configs drawn from the published search space.
+Json sample_configs(const Json& request);
+
+/// Fits each of {"configs"} to {"table"} with {"contender"} on {"threads"}; with {"holdout"}, stops
+/// early on a fifth of the rows. Gives each fit's seconds, leaves and test loss.
+Json time_boosting(const Json& request);
+
+/// Writes the encoded {"table"} to {"path"} for peers in Python: row-major features, then targets.
+Json dump_table(const Json& request);
+
+/// Fits each of {"configs"} to {"table"}, and times both libraries' predictions with those trees.
+Json time_prediction(const Json& request);
+
+}  // namespace priorfit::bench

@@ -1,0 +1,41 @@
+# Everything that builds, tests and benchmarks priorfit. scripts/run installs it into .conda/.
+name: priorfit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - cxx-compiler=2
+  - cmake=4
+  - ninja=1
+  - pkg-config=0.29
+  # Libraries
+  - cli11=2
+  - flatbuffers=25
+  - fmt=12
+  - icu=78
+  - indicators=2
+  - libarrow=25
+  - libhwy=1
+  - libparquet=25
+  - libutf8proc=2
+  - nlohmann_json=3
+  - taskflow=4
+  - xxhash=0.8
+  - zstd=1
+  # Checks
+  - clang-format=22
+  - clang-tools=22
+  - mypy=1
+  - ruff=0.16
+  # Tests, and the references they compare with
+  - gtest=1
+  - hypothesis=6
+  - liblightgbm=4
+  - lightgbm=4
+  - numpy=2
+  - pandas=3
+  - pyarrow=25
+  - pytest=9
+  - python=3.13
+  - scikit-learn=1

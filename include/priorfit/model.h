@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "priorfit/config.h"
+#include "priorfit/schema.h"
+#include "priorfit/table.h"
+
+namespace priorfit {
+
+/// Receives one message about something in the input that was worked around.
+using WarningSink = std::function<void(const std::string&)>;
+
+/// One row of the leaderboard.
+struct TrialReport {
+  Config config;
+  double validation_loss = 0;  ///< NaN if the trial failed.
+  double weight = 0;           ///< Share of the blend; zero if the trial is not a member.
+  uint32_t rounds = 0;
+  double work = 0;        ///< Counted, not timed; one unit is about a second of one core.
+  bool finished = false;  ///< False if it failed, or the budget ended first.
+  std::string error;
+};
+
+/// How a model was chosen.
+struct FitReport {
+  std::string metric;
+  std::string validation;  ///< The split, in words.
+  double validation_loss = 0;
+  uint64_t rows = 0;
+  uint64_t seed = 0;
+  bool interrupted = false;
+  std::vector<TrialReport> trials;  ///< In portfolio order.
+};
+
+struct PredictOptions {
+  int threads = 0;    ///< Zero uses every available core.
+  Spelling spelling;  ///< Settles cells that can be read in two ways.
+  WarningSink warn;
+};
+
+/// One value per row for regression, else a probability per class of the target's schema.
+struct Predictions {
+  size_t width = 1;
+  std::vector<double> values;  ///< Row-major.
+
+  size_t rows() const { return values.size() / width; }
+  std::span<const double> operator[](size_t row) const {
+    return std::span(values).subspan(row * width, width);
+  }
+  /// Position of the row's likeliest class in `TargetSchema::classes`.
+  size_t best_class(size_t row) const;
+};
+
+/// A fitted model. It is immutable and cheap to copy, and any number of threads may use it at once.
+class Model {
+ public:
+  struct Parts;
+  explicit Model(std::shared_ptr<const Parts> parts);
+
+  const Schema& schema() const;
+  const FitReport& report() const;
+  /// The columns that prediction needs, in the order that `predict_row` takes them.
+  std::vector<std::string> inputs() const;
+
+  /// Columns are matched by name; others are ignored.
+  Predictions predict(const Table& table, const PredictOptions& options = {}) const;
+  /// Predicts batch by batch, and hands each batch to `sink` with its predictions.
+  void predict(TableStream& stream,
+               const std::function<void(const Table&, const Predictions&)>& sink,
+               const PredictOptions& options = {}) const;
+  /// The low-latency path: one cell per input, `schema().target.outputs()` values out.
+  void predict_row(std::span<const Cell> cells, std::span<double> out) const;
+
+  /// Writes the file atomically: `path` holds either what it held or the whole model.
+  void save(const std::filesystem::path& path) const;
+  std::string to_bytes() const;
+
+  const Parts& parts() const { return *parts_; }
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+/// Throws InputError if the file is damaged, truncated or from a newer version.
+Model load(const std::filesystem::path& path);
+Model load_bytes(std::string_view bytes);
+
+}  // namespace priorfit

@@ -1,0 +1,13 @@
+#pragma once
+
+// IWYU pragma: begin_exports
+#include "priorfit/config.h"
+#include "priorfit/error.h"
+#include "priorfit/evaluate.h"
+#include "priorfit/export.h"
+#include "priorfit/fit.h"
+#include "priorfit/io.h"
+#include "priorfit/model.h"
+#include "priorfit/schema.h"
+#include "priorfit/table.h"
+// IWYU pragma: end_exports

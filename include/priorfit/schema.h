@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace priorfit {
+
+// Model files store these enumerations by value: append, never reorder.
+enum class Task : uint8_t { kBinary, kMulticlass, kRegression };
+enum class ColumnType : uint8_t { kNumber, kBoolean, kCategory, kDate, kText, kIgnored };
+enum class DatePart : uint8_t { kDays, kMonth, kDayOfMonth, kWeekday, kDayOfYear, kHour };
+enum class DecimalMark : uint8_t { kPoint, kComma };
+enum class DateOrder : uint8_t { kMonthFirst, kDayFirst };
+
+/// The names that options and reports use, such as "binary" and "category".
+std::string_view name_of(Task task);
+std::string_view name_of(ColumnType type);
+std::string_view name_of(DatePart part);
+
+/// How numbers and dates are written, as far as that is known.
+struct Spelling {
+  std::optional<DecimalMark> decimal;
+  std::optional<DateOrder> date_order;
+};
+
+struct ColumnSchema {
+  std::string name;
+  ColumnType type = ColumnType::kIgnored;
+  std::string reason;  ///< Why the column has this type.
+  Spelling spelling;
+  std::vector<std::string> levels;   ///< Of a category; a level's code is its position.
+  std::vector<DatePart> date_parts;  ///< Of a date: the features that it becomes.
+
+  bool used() const { return type != ColumnType::kText && type != ColumnType::kIgnored; }
+};
+
+struct TargetSchema {
+  std::string name;
+  Task task = Task::kRegression;
+  std::string reason;
+  Spelling spelling;
+  std::vector<std::string> classes;  ///< Sorted, and spelled as given. Empty for regression.
+  size_t positive_class = 0;         ///< Of a binary task.
+
+  /// Predicted values per row: one for regression, else one probability per class.
+  size_t outputs() const { return task == Task::kRegression ? 1 : classes.size(); }
+};
+
+/// One numeric input of the learners.
+struct Feature {
+  std::string name;
+  size_t column = 0;  ///< Position in `Schema::columns`.
+  size_t levels = 0;  ///< Zero unless the values are category codes.
+};
+
+/// What every column of a table means. Inferred once, at fit, and saved with the model.
+struct Schema {
+  std::vector<ColumnSchema> columns;  ///< All but the target.
+  TargetSchema target;
+
+  std::vector<Feature> features() const;
+};
+
+}  // namespace priorfit

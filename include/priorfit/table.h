@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace priorfit {
+
+/// One raw value. NaN and the empty string mean missing.
+using Cell = std::variant<double, std::string_view>;
+
+/// UTF-8 strings stored end to end.
+class TextCells {
+ public:
+  void reserve(size_t cells, size_t bytes) {
+    offsets_.reserve(cells + 1);
+    bytes_.reserve(bytes);
+  }
+  void push_back(std::string_view text) {
+    bytes_.append(text);
+    offsets_.push_back(bytes_.size());
+  }
+  void append(const TextCells& more);
+  size_t size() const { return offsets_.size() - 1; }
+  std::string_view operator[](size_t row) const {
+    return {bytes_.data() + offsets_[row], offsets_[row + 1] - offsets_[row]};
+  }
+
+ private:
+  std::string bytes_;
+  std::vector<size_t> offsets_{0};
+};
+
+/// A column as it was given. What it means (number, category, date) is the schema's business.
+struct Column {
+  std::string name;
+  std::variant<std::vector<double>, TextCells> cells;
+
+  size_t size() const;
+  Cell operator[](size_t row) const {
+    if (const auto* text = std::get_if<TextCells>(&cells)) return (*text)[row];
+    return std::get<std::vector<double>>(cells)[row];
+  }
+};
+
+/// Named columns of equal length.
+class Table {
+ public:
+  /// `source` and `row_numbers` place a row in messages. Without the latter, rows count from 1.
+  explicit Table(std::string source = "the table", std::vector<size_t> row_numbers = {});
+
+  Table& add(Column column);
+  Table& add(std::string name, std::vector<double> numbers);
+  Table& add(std::string name, const std::vector<std::string>& strings);
+
+  size_t rows() const { return columns_.empty() ? 0 : columns_.front().size(); }
+  std::span<const Column> columns() const { return columns_; }
+  const std::string& source() const { return source_; }
+  size_t row_number(size_t row) const { return row_numbers_.empty() ? row + 1 : row_numbers_[row]; }
+
+  /// The column of this name or, failing that, the only one that differs from it just in letter
+  /// case and padding. Null if there is none.
+  const Column* find(std::string_view name) const;
+  /// As `find`, but throws InputError.
+  const Column& column(std::string_view name) const;
+  /// "train.csv, row 7, column 'age'".
+  std::string place(size_t row, std::string_view column_name) const;
+  /// A copy of the given rows, which keep their numbers.
+  Table take(std::span<const size_t> rows) const;
+
+ private:
+  std::string source_;
+  std::vector<size_t> row_numbers_;
+  std::vector<Column> columns_;
+  std::map<std::string, size_t, std::less<>> positions_;
+};
+
+/// A table that arrives in batches of rows, so that it need not fit in memory.
+class TableStream {
+ public:
+  virtual ~TableStream() = default;
+  /// The next batch, or nothing at the end. The first always comes, even if it has no rows.
+  virtual std::optional<Table> next() = 0;
+};
+
+}  // namespace priorfit

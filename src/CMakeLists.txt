@@ -1,0 +1,55 @@
+# What code that includes the private headers needs.
+add_library(priorfit_internal INTERFACE)
+target_include_directories(priorfit_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(priorfit_internal SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(priorfit_internal INTERFACE fmt::fmt hwy::hwy hwy::hwy_contrib)
+# Kernels are compiled for AVX-512, AVX2 and the baseline, or for NEON. The other targets would add
+# build time and no speed, and SVE's vectors cannot be members of a class.
+target_compile_definitions(priorfit_internal INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE)")
+
+# A shared library of every source file in the given layers.
+function(add_priorfit_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  add_library(priorfit_${name} SHARED ${sources})
+  add_library(priorfit::${name} ALIAS priorfit_${name})
+  set_target_properties(priorfit_${name} PROPERTIES EXPORT_NAME ${name}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_compile_features(priorfit_${name} PUBLIC cxx_std_20)
+  target_include_directories(priorfit_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(priorfit_${name} PRIVATE $<BUILD_INTERFACE:priorfit_internal>)
+  # An import that points the wrong way between libraries fails here.
+  target_link_options(priorfit_${name} PRIVATE LINKER:--no-undefined,--as-needed,-Bsymbolic-functions)
+endfunction()
+
+set(manifest_schema ${CMAKE_CURRENT_SOURCE_DIR}/model/file/manifest.fbs)
+set(manifest_header ${PROJECT_BINARY_DIR}/generated/manifest_generated.h)
+add_custom_command(OUTPUT ${manifest_header} DEPENDS ${manifest_schema}
+  COMMAND flatbuffers::flatc --cpp --scoped-enums -o ${PROJECT_BINARY_DIR}/generated ${manifest_schema})
+
+add_priorfit_library(predict base table model)
+target_sources(priorfit_predict PRIVATE ${manifest_header})
+target_link_libraries(priorfit_predict PRIVATE
+  "$<BUILD_INTERFACE:flatbuffers::flatbuffers;nlohmann_json::nlohmann_json;PkgConfig::xxhash;Taskflow::Taskflow;Threads::Threads;utf8proc::utf8proc;zstd::libzstd_shared>")
+
+add_priorfit_library(train metrics features learners search)
+target_link_libraries(priorfit_train PUBLIC priorfit_predict
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+add_priorfit_library(io io)
+target_link_libraries(priorfit_io PUBLIC priorfit_predict
+  PRIVATE "$<BUILD_INTERFACE:Arrow::arrow_shared;ICU::uc;Parquet::parquet_shared>")
+
+add_library(priorfit INTERFACE)
+add_library(priorfit::priorfit ALIAS priorfit)
+target_link_libraries(priorfit INTERFACE priorfit_train priorfit_io)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(priorfit_cli ${cli_sources})
+set_target_properties(priorfit_cli PROPERTIES OUTPUT_NAME priorfit)
+target_compile_definitions(priorfit_cli PRIVATE PRIORFIT_VERSION="${PROJECT_VERSION}")
+target_compile_options(priorfit_cli PRIVATE -O1)  # Nothing in it is hot, and CLI11 is slow to optimise.
+target_link_libraries(priorfit_cli PRIVATE priorfit priorfit_internal CLI11::CLI11
+  indicators::indicators nlohmann_json::nlohmann_json)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace priorfit {
+
+/// A read-only window on column-major numbers.
+struct MatrixView {
+  const double* data = nullptr;
+  size_t rows = 0;
+  size_t columns = 0;
+  size_t stride = 0;  ///< From one column to the next.
+
+  std::span<const double> column(size_t index) const { return {data + index * stride, rows}; }
+  MatrixView slice(size_t first_row, size_t count) const {
+    return {data + first_row, count, columns, stride};
+  }
+};
+
+/// Column-major numbers: features, or predictions with a column per output.
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(size_t rows, size_t columns) { reset(rows, columns); }
+
+  /// Takes a new shape, filled with zeros, and keeps the memory if it suffices.
+  void reset(size_t rows, size_t columns) {
+    rows_ = rows;
+    columns_ = columns;
+    values_.assign(rows * columns, 0.0);
+  }
+
+  size_t rows() const { return rows_; }
+  size_t columns() const { return columns_; }
+  std::span<double> values() { return values_; }
+  std::span<const double> values() const { return values_; }
+  std::span<double> column(size_t index) { return values().subspan(index * rows_, rows_); }
+  std::span<const double> column(size_t index) const { return view().column(index); }
+  double& operator()(size_t row, size_t column) { return values_[column * rows_ + row]; }
+  double operator()(size_t row, size_t column) const { return values_[column * rows_ + row]; }
+  MatrixView view() const { return {values_.data(), rows_, columns_, rows_}; }
+
+ private:
+  size_t rows_ = 0;
+  size_t columns_ = 0;
+  std::vector<double> values_;
+};
+
+}  // namespace priorfit

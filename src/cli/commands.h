@@ -1,0 +1,14 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+// Each function adds a subcommand to the program, and runs it when the command line names it.
+namespace priorfit::cli {
+
+void add_fit(CLI::App& app);
+void add_predict(CLI::App& app);
+void add_evaluate(CLI::App& app);
+void add_inspect(CLI::App& app);
+void add_export(CLI::App& app);
+
+}  // namespace priorfit::cli

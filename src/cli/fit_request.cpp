@@ -1,0 +1,149 @@
+#include "cli/fit_request.h"
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "table/numbers.h"
+
+namespace priorfit::cli {
+namespace {
+
+double parse_duration(std::string_view text) {
+  const Choices<double> units{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const size_t digits = text.find_last_of("0123456789") + 1;
+  const std::optional<double> number = parse_number(text.substr(0, digits), DecimalMark::kPoint);
+  const auto unit = units.find(fold_case(trim(text.substr(digits))));
+  if (!number || unit == units.end()) {
+    reject("--time takes a duration such as 500ms, 30s, 5m or 1h, not '{}'", printable(text));
+  }
+  return *number * unit->second;
+}
+
+/// Adds a repeatable NAME=VALUE option.
+CLI::Option* add_pairs(CLI::App& command, const std::string& option, const std::string& form,
+                       const std::function<void(const std::string&, const std::string&)>& assign,
+                       const std::string& help) {
+  const auto split = [=](const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+      const size_t equals = pair.rfind('=');
+      if (equals == std::string::npos)
+        reject("{} takes {}, not '{}'", option, form, printable(pair));
+      assign(pair.substr(0, equals), pair.substr(equals + 1));
+    }
+  };
+  return command.add_option_function<std::vector<std::string>>(option, split, help)
+      ->type_name(form)
+      ->allow_extra_args(false);
+}
+
+void add_task_options(CLI::App& command, FitOptions& options) {
+  command.option_defaults()->group("Task and columns");
+  add_choice(command, "--task", options.task,
+             choices_of({Task::kBinary, Task::kMulticlass, Task::kRegression}),
+             "Overrides the guess");
+  command
+      .add_option("--metric", options.metric,
+                  "rmse, rmsle, mae, r2, roc_auc, pr_auc, log_loss, brier, accuracy, "
+                  "balanced_accuracy or f1")
+      ->type_name("NAME");
+  command
+      .add_option("--positive", options.positive,
+                  "The positive class (default: the second in sorted order)")
+      ->type_name("LABEL");
+  using enum ColumnType;
+  const auto types = choices_of({kNumber, kBoolean, kCategory, kDate, kText, kIgnored});
+  add_pairs(
+      command, "--type", "COL=TYPE",
+      [&options, types](const std::string& column, const std::string& type) {
+        options.types[column] = choose(types, "--type", type);
+      },
+      "Overrides a column's type: " + names_of(types));
+  command.add_option("--weight", options.weight, "A column of row weights")->type_name("COL");
+}
+
+void add_model_options(CLI::App& command, FitRequest& request) {
+  FitOptions& options = request.options;
+  command.option_defaults()->group("Models");
+  command.add_option("--model", options.model, "auto or gbdt")
+      ->type_name("FAMILY")
+      ->capture_default_str();
+  add_pairs(
+      command, "--param", "NAME=VALUE",
+      [&options](const std::string& name, const std::string& value) {
+        options.params[name] = value;
+      },
+      "Fit just one configuration, with this hyperparameter");
+  command.add_flag_callback(
+      "--list-params",
+      [&options] {
+        print(describe_hyperparameters(options.model == "auto" ? "gbdt" : options.model));
+        throw CLI::Success();
+      },
+      "Show the family's hyperparameters and exit");
+  command.add_option("--portfolio", request.portfolio, "A JSON file of configurations")
+      ->type_name("FILE");
+  command.add_option("--k", options.k, "Fit exactly the first N configurations")->type_name("N");
+  add_choice(command, "--rule", options.rule,
+             Choices<Rule>{{"ensemble", Rule::kEnsemble}, {"best", Rule::kBest}},
+             "Blend the trials (default), or keep the best");
+}
+
+void add_validation_options(CLI::App& command, FitRequest& request) {
+  FitOptions& options = request.options;
+  command.option_defaults()->group("Validation");
+  command
+      .add_option("--folds", options.folds,
+                  "Folds, or 1 for a holdout (default: by size and budget)")
+      ->type_name("N");
+  command.add_option("--validation", request.validation, "Validate on this table")
+      ->type_name("TABLE");
+  command.add_option("--group", options.group, "Keep the rows that share a value in one fold")
+      ->type_name("COL");
+  command.add_option("--order-by", options.order_by, "Validate on the latest rows by this column")
+      ->type_name("COL");
+  command.add_flag("--refit", options.refit,
+                   "Save fits on all rows, not the average of the folds' fits");
+}
+
+}  // namespace
+
+void add_fit_options(CLI::App& command, FitRequest& request) {
+  FitOptions& options = request.options;
+  command.add_option("table", request.table, "CSV, TSV, Parquet or Feather")
+      ->type_name("")
+      ->required();
+  command.add_option("--target", options.target, "The column to predict")
+      ->type_name("COL")
+      ->required();
+  command.add_option("--out", request.out, "Where to save the model")
+      ->type_name("FILE")
+      ->capture_default_str();
+  command
+      .add_option_function<std::string>(
+          "--time", [&options](const std::string& text) { options.time = parse_duration(text); },
+          "A limit such as 30s or 5m (default: a fixed amount of work)")
+      ->type_name("TIME");
+  CLI::Option* test = command
+                          .add_option("--test", request.test,
+                                      "Predict this table, and score it if it has the target")
+                          ->type_name("TABLE");
+  command
+      .add_option("--predictions", request.predictions, "Write the test table's predictions here")
+      ->type_name("FILE")
+      ->needs(test);
+  add_verbatim_flag(command, request.verbatim);
+  add_threads_option(command, options.threads);
+  command.add_option("--seed", options.seed, "Of the folds and the trials")
+      ->type_name("N")
+      ->capture_default_str();
+  command.add_flag("--json", request.json, "Print one JSON object");
+  add_task_options(command, options);
+  add_model_options(command, request);
+  add_validation_options(command, request);
+  add_reading_options(command, request.read, options.spelling);
+}
+
+}  // namespace priorfit::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "priorfit/evaluate.h"
+#include "priorfit/model.h"
+
+// Results as one line of JSON; docs/cli.md lists the keys.
+namespace priorfit::cli {
+
+std::string model_json(const Model& model);
+
+std::string fit_json(const Model& model, const std::string& path, double seconds,
+                     const std::optional<Evaluation>& test);
+
+std::string evaluation_json(const Evaluation& evaluation);
+
+}  // namespace priorfit::cli

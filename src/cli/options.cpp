@@ -1,0 +1,71 @@
+#include "cli/options.h"
+
+#include <system_error>
+
+#include "base/files.h"
+#include "cli/console.h"
+
+namespace priorfit::cli {
+
+namespace fs = std::filesystem;
+
+void add_reading_options(CLI::App& command, ReadOptions& read, Spelling& spelling) {
+  const std::string group = "Reading files";
+  const auto set_separator = [&read](const std::string& text) {
+    const bool tab = text == "tab" || text == "\\t";
+    if (!tab && text.size() != 1)
+      reject("--separator takes one character or 'tab', not '{}'", printable(text));
+    read.separator = tab ? '\t' : text[0];
+  };
+  command
+      .add_option_function<std::string>("--separator", set_separator,
+                                        "Between cells (default: found from the file)")
+      ->type_name("CHAR")
+      ->group(group);
+  command
+      .add_option("--encoding", read.encoding,
+                  "Of text files (default: UTF-8, or the byte-order mark's)")
+      ->type_name("NAME")
+      ->group(group);
+  add_choice(command, "--decimal", spelling.decimal,
+             Choices<DecimalMark>{{"point", DecimalMark::kPoint}, {"comma", DecimalMark::kComma}},
+             "The decimal mark, where 1,234 could be either")
+      ->group(group);
+  add_choice(command, "--date-order", spelling.date_order,
+             Choices<DateOrder>{{"mdy", DateOrder::kMonthFirst}, {"dmy", DateOrder::kDayFirst}},
+             "Month or day first, where 03/04/2026 could be either")
+      ->group(group);
+}
+
+void add_prediction_options(CLI::App& command, ReadOptions& read, PredictOptions& predict) {
+  predict.warn = warn;
+  add_threads_option(command, predict.threads);
+  add_reading_options(command, read, predict.spelling);
+}
+
+CLI::Option* add_threads_option(CLI::App& command, int& threads) {
+  return command.add_option("--threads", threads, "Threads to use (default: every core)")
+      ->type_name("N");
+}
+
+CLI::Option* add_verbatim_flag(CLI::App& command, bool& verbatim) {
+  return command.add_flag("--verbatim", verbatim,
+                          "Do not guard text that a spreadsheet would run as a formula");
+}
+
+void check_output(const fs::path& output, std::initializer_list<std::string_view> others) {
+  const bool device =
+      fs::exists(output) && !fs::is_regular_file(output) && !fs::is_directory(output);
+  if (device) return;
+  const AtomicFile trial_run(output);
+  for (const fs::path other : others) {
+    std::error_code unknown;
+    if (!other.empty() && (fs::equivalent(output, other, unknown) ||
+                           fs::weakly_canonical(fs::absolute(output)) ==
+                               fs::weakly_canonical(fs::absolute(other), unknown))) {
+      reject("cannot write {}: this command also uses that file", output.string());
+    }
+  }
+}
+
+}  // namespace priorfit::cli

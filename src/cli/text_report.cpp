@@ -1,0 +1,142 @@
+#include "cli/text_report.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+#include "base/text.h"
+#include "metrics/metrics.h"
+
+namespace priorfit::cli {
+namespace {
+
+using Line = std::vector<std::string>;
+
+std::string aligned(const std::vector<Line>& lines) {
+  std::vector<size_t> widths(lines.front().size());
+  for (const Line& line : lines) {
+    for (size_t j = 0; j + 1 < line.size(); ++j) widths[j] = std::max(widths[j], line[j].size());
+  }
+  std::string text;
+  for (const Line& line : lines) {
+    for (size_t j = 0; j < line.size(); ++j) text += fmt::format("  {:{}}", line[j], widths[j]);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string loss_name(std::string_view name) {
+  const auto metric = std::ranges::find(all_metrics(), name, &Metric::name);
+  const bool flipped = metric != all_metrics().end() && metric->higher_is_better;
+  return fmt::format("{}{}", flipped ? "1 - " : "", printable(name));
+}
+
+std::string param_text(const Params::value_type& param) {
+  return printable(std::visit(
+      [&](const auto& value) { return fmt::format("{}={}", param.first, value); }, param.second));
+}
+
+/// A config in one short line: all of a few hyperparameters, or the ones that matter most.
+std::string summary(const TrialReport& trial) {
+  constexpr std::array kChief{"learning_rate", "num_leaves", "extra_trees"};
+  std::string text = printable(trial.config.family);
+  for (const auto& param : trial.config.params) {
+    const bool shown =
+        trial.config.params.size() <= kChief.size() || std::ranges::count(kChief, param.first) > 0;
+    if (shown && param.second != ParamValue(false)) text += " " + param_text(param);
+  }
+  if (!trial.error.empty()) return fmt::format("{} (failed: {})", text, printable(trial.error));
+  return trial.finished ? text : text + " (cut short)";
+}
+
+std::string target_text(const TargetSchema& target) {
+  std::string text = fmt::format("Target '{}': {} ({})", printable(target.name),
+                                 name_of(target.task), target.reason);
+  if (target.task == Task::kBinary) {
+    text += fmt::format("; the positive class is '{}'",
+                        printable(target.classes[target.positive_class]));
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string schema_text(const Schema& schema) {
+  // A wide table gets a line per kind of column.
+  constexpr size_t kWide = 40;
+  const bool wide = schema.columns.size() > kWide;
+  std::vector<Line> lines{wide ? Line{"type", "reason", "columns"}
+                               : Line{"column", "type", "reason"}};
+  for (const ColumnSchema& column : schema.columns) {
+    const std::string type(name_of(column.type));
+    const std::string name = printable(column.name);
+    const auto alike = std::ranges::find_if(
+        lines, [&](const Line& line) { return line[0] == type && line[1] == column.reason; });
+    if (!wide) {
+      lines.push_back({name, type, column.reason});
+    } else if (alike == lines.end()) {
+      lines.push_back({type, column.reason, name});
+    } else {
+      alike->back() += ", " + name;
+    }
+  }
+  return target_text(schema.target) + aligned(lines) + "\n";
+}
+
+std::string leaderboard_text(const FitReport& report, size_t rows) {
+  const std::vector<TrialReport>& trials = report.trials;
+  std::vector<size_t> order(trials.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t i) {
+    return std::tuple(!trials[i].error.empty(),
+                      trials[i].error.empty() ? trials[i].validation_loss : 0);
+  });
+  const auto members = static_cast<size_t>(
+      std::ranges::count_if(trials, [](const TrialReport& trial) { return trial.weight > 0; }));
+  size_t others = rows - std::min(rows, members);
+  std::vector<Line> lines{{"trial", "loss", "weight", "rounds", "config"}};
+  for (const size_t i : order) {
+    const TrialReport& trial = trials[i];
+    if (trial.weight == 0 && others == 0) continue;
+    if (trial.weight == 0) --others;
+    lines.push_back({fmt::to_string(i + 1), fmt::format("{:.6g}", trial.validation_loss),
+                     trial.weight > 0 ? fmt::format("{:.3f}", trial.weight) : "",
+                     fmt::to_string(trial.rounds), summary(trial)});
+  }
+  return fmt::format(
+      "Leaderboard: {} of {} on {}, validated on {}\n{}\nValidation loss: {:.6g} ({}), with {}\n",
+      lines.size() - 1, count_of(trials.size(), "trial"), count_of(report.rows, "row"),
+      report.validation, aligned(lines), report.validation_loss, loss_name(report.metric),
+      count_of(members, "member"));
+}
+
+std::string members_text(const FitReport& report) {
+  std::string text = "Members\n";
+  for (size_t i = 0; i < report.trials.size(); ++i) {
+    const TrialReport& trial = report.trials[i];
+    if (trial.weight == 0) continue;
+    text += fmt::format("  trial {}, weight {:.3f}: {}", i + 1, trial.weight,
+                        printable(trial.config.family));
+    for (const auto& param : trial.config.params) text += " " + param_text(param);
+    text += '\n';
+  }
+  return text + "\n";
+}
+
+std::string evaluation_text(std::string_view title, const Evaluation& evaluation) {
+  std::vector<Line> lines;
+  for (const Score& score : evaluation.scores) {
+    lines.push_back(
+        {score.metric, std::isnan(score.value) ? "undefined" : fmt::format("{:.6g}", score.value)});
+  }
+  const Score& own = evaluation.scores.front();
+  return fmt::format("{} loss: {:.6g} ({}), on {}\n{}", title, own.loss, loss_name(own.metric),
+                     count_of(evaluation.rows, "row"), aligned(lines));
+}
+
+}  // namespace priorfit::cli

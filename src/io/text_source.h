@@ -1,0 +1,35 @@
+#pragma once
+
+#include <arrow/io/interfaces.h>
+#include <unicode/ucnv.h>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace priorfit {
+
+/// A stream of bytes as UTF-8, decoded from the named encoding or that of its byte-order mark.
+/// With neither, the bytes pass through unchecked.
+class TextSource {
+ public:
+  TextSource(std::shared_ptr<arrow::io::InputStream> input, std::string source,
+             std::optional<std::string> encoding);
+
+  /// Appends the text of the next `bytes` or so. False, and nothing more, at the end.
+  bool read(size_t bytes, std::string& text);
+
+ private:
+  void decode(std::string_view bytes, std::string& text);
+  icu::LocalUConverterPointer open_converter(const char* encoding) const;
+
+  std::shared_ptr<arrow::io::InputStream> input_;
+  std::string source_;
+  std::optional<std::string> encoding_;
+  bool started_ = false;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+};
+
+}  // namespace priorfit

@@ -1,0 +1,34 @@
+#include "learners/families.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "learners/trees/gbdt.h"
+
+namespace priorfit {
+
+std::span<const Family> all_families() {
+  static const std::array kFamilies{gbdt_family()};
+  return kFamilies;
+}
+
+const Family& find_family(std::string_view name) {
+  const std::span<const Family> families = all_families();
+  const auto found = std::ranges::find(families, name, &Family::name);
+  if (found == families.end()) {
+    reject("unknown model family '{}'; the families are: {}", printable(name),
+           fmt::join(families | std::views::transform(&Family::name), ", "));
+  }
+  return *found;
+}
+
+std::string describe_hyperparameters(const std::string& family) {
+  return find_family(family).space().markdown();
+}
+
+}  // namespace priorfit

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "learners/learner.h"
+
+namespace priorfit {
+
+std::span<const Family> all_families();
+
+/// Throws InputError if there is none of this name.
+const Family& find_family(std::string_view name);
+
+}  // namespace priorfit

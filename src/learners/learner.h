@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "base/matrix.h"
+#include "base/stop_signal.h"
+#include "base/thread_pool.h"
+#include "learners/space.h"
+#include "model/graph.h"
+#include "priorfit/config.h"
+#include "table/dataset.h"
+#include "table/splits.h"
+
+// Work is counted, never timed, so that a budget of it repeats exactly. Its unit is about one
+// second of one core of the machine in docs/benchmarks.md.
+namespace priorfit {
+
+/// What every trial of a fit learns from. All of it outlives the trials.
+struct Problem {
+  const Dataset* data;
+  const Split* split;
+  ThreadPool* pool;
+  bool log_target = false;  ///< Errors count in log(1 + target).
+};
+
+/// The best that a trial has reached.
+struct Snapshot {
+  StagePtr member;     ///< Predicts from the features.
+  Matrix predictions;  ///< For `Split::validation_rows()`.
+  uint32_t rounds = 0;
+};
+
+/// One config on every fold. It advances in steps, so a schedule can stop it after any of them.
+class Trial {
+ public:
+  virtual ~Trial() = default;
+
+  /// Starts a step of about `work`, and returns how many tasks it has.
+  virtual size_t begin_step(double work) = 0;
+  /// A step's tasks may run at the same time. Each ends early once `stop` is raised.
+  virtual void run_task(size_t task, const StopSignal& stop) = 0;
+  virtual void end_step() = 0;
+
+  virtual bool finished() const = 0;
+  /// Whether any step has come far enough for a snapshot.
+  virtual bool has_model() const = 0;
+  virtual double work() const = 0;
+  virtual Snapshot snapshot() const = 0;
+};
+
+/// A family at work on one problem. It holds what its trials share, such as bins.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+  /// `params` are checked. The trial must not outlive the learner.
+  virtual std::unique_ptr<Trial> start(const Params& params, uint64_t seed) = 0;
+};
+
+struct Family {
+  std::string_view name;
+  const Space& (*space)();
+  /// The config at a position of the family's built-in portfolio, which has no end.
+  Params (*portfolio)(size_t position);
+  /// A guess at the work of one fit on all of `data`.
+  double (*estimate_work)(const Params& params, const Dataset& data);
+  /// The nearest config that needs `speedup` times less work.
+  Params (*hasten)(Params params, double speedup);
+  std::unique_ptr<Learner> (*make_learner)(const Problem& problem);
+};
+
+}  // namespace priorfit

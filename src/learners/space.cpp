@@ -1,0 +1,117 @@
+#include "learners/space.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <ranges>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "table/cells.h"
+#include "table/numbers.h"
+
+namespace priorfit {
+namespace {
+
+using Kind = Parameter::Kind;
+using Law = Parameter::Law;
+
+ParamValue typed(const Parameter& parameter, double value) {
+  return parameter.kind == Kind::kFlag ? ParamValue(value != 0) : ParamValue(value);
+}
+
+std::optional<double> as_number(const Parameter& parameter, const ParamValue& value) {
+  if (const double* number = std::get_if<double>(&value)) return *number;
+  const auto* text = std::get_if<std::string>(&value);
+  const std::optional<bool> flag = text != nullptr ? parse_boolean(*text) : std::get<bool>(value);
+  if (!flag) return parse_number(trim(*text), DecimalMark::kPoint);
+  return parameter.kind == Kind::kFlag ? std::optional(*flag ? 1.0 : 0.0) : std::nullopt;
+}
+
+std::string to_text(const ParamValue& value) {
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+std::string valid_values(const Parameter& parameter) {
+  if (parameter.kind == Kind::kFlag) return "true or false";
+  return fmt::format("{} from {:.10g} to {:.10g}",
+                     parameter.kind == Kind::kInteger ? "an integer" : "a number",
+                     parameter.valid.low, parameter.valid.high);
+}
+
+double draw(const Parameter& parameter, Random& random) {
+  const auto [low, high] = parameter.searched;
+  const double unit = random.uniform();
+  const double x = parameter.law == Law::kUniform ? std::lerp(low, high, unit)
+                                                  : low * std::pow(high / low, unit);
+  if (parameter.kind == Kind::kReal) {
+    // Three digits are easy to read and retype, and the same under every libm.
+    return parse_number(fmt::format("{:.3g}", x), DecimalMark::kPoint).value_or(x);
+  }
+  if (low == high) return low;
+  // ConfigSpace's quantiser, which the published search space uses.
+  return std::min(high, low + std::floor((x - low) * (high - low + 1) / (high - low)));
+}
+
+}  // namespace
+
+const Parameter& Space::find(std::string_view name) const {
+  const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+  if (found == parameters_.end()) {
+    reject("unknown hyperparameter '{}'; choose from {}", printable(name),
+           fmt::join(parameters_ | std::views::transform(&Parameter::name), ", "));
+  }
+  return *found;
+}
+
+Params Space::check(const Params& params) const {
+  Params checked;
+  for (const auto& [name, value] : params) {
+    const Parameter& parameter = find(name);
+    const double number = as_number(parameter, value).value_or(kMissing);
+    const bool in_range = number >= parameter.valid.low && number <= parameter.valid.high;
+    if (!in_range || (parameter.kind != Kind::kReal && number != std::floor(number))) {
+      reject("hyperparameter '{}' must be {}, but is '{}'", name, valid_values(parameter),
+             printable(to_text(value)));
+    }
+    checked.emplace(name, typed(parameter, number));
+  }
+  return checked;
+}
+
+double Space::value(const Params& params, std::string_view name) const {
+  const Parameter& parameter = find(name);
+  const auto given = params.find(name);
+  if (given == params.end()) return parameter.fallback;
+  return as_number(parameter, given->second).value_or(kMissing);
+}
+
+Params Space::sample(Random& random) const {
+  Params params;
+  for (const Parameter& parameter : parameters_) {
+    if (parameter.law == Law::kDefault) continue;
+    params.emplace(parameter.name, typed(parameter, draw(parameter, random)));
+  }
+  return params;
+}
+
+std::string Space::markdown() const {
+  std::string table = "| name | default | values | sampled | meaning |\n|---|---|---|---|---|\n";
+  for (const Parameter& parameter : parameters_) {
+    const auto [low, high] = parameter.searched;
+    std::string sampled;
+    if (parameter.law != Law::kDefault) {
+      sampled = to_text(typed(parameter, low));
+      if (low != high) sampled += " to " + to_text(typed(parameter, high));
+      if (parameter.law == Law::kLogUniform) sampled += ", log";
+    }
+    table += fmt::format("| `{}` | {} | {} | {} | {} |\n", parameter.name,
+                         to_text(typed(parameter, parameter.fallback)), valid_values(parameter),
+                         sampled, parameter.meaning);
+  }
+  return table;
+}
+
+}  // namespace priorfit

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/random.h"
+#include "priorfit/config.h"
+
+namespace priorfit {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+struct Parameter {
+  enum class Kind : uint8_t { kReal, kInteger, kFlag };
+  enum class Law : uint8_t { kDefault, kUniform, kLogUniform };
+
+  std::string_view name;
+  Kind kind = Kind::kReal;
+  double fallback = 0;
+  Interval valid{.low = 0, .high = 1};
+  Law law = Law::kDefault;  ///< How a search draws it, from `searched`.
+  Interval searched;
+  std::string_view meaning;
+};
+
+/// A family's hyperparameters, described once for checking, sampling and the manual.
+class Space {
+ public:
+  constexpr explicit Space(std::span<const Parameter> parameters) : parameters_(parameters) {}
+
+  /// The same values, typed. Throws InputError naming any that is unknown or out of range.
+  Params check(const Params& params) const;
+  /// A checked parameter's value, or its default. Flags are 0 and 1.
+  double value(const Params& params, std::string_view name) const;
+  Params sample(Random& random) const;
+  std::string markdown() const;
+
+ private:
+  const Parameter& find(std::string_view name) const;
+
+  std::span<const Parameter> parameters_;
+};
+
+}  // namespace priorfit

@@ -1,0 +1,192 @@
+#include "metrics/metrics.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "metrics/ranking.h"
+
+namespace priorfit {
+namespace {
+
+double square(double x) { return x * x; }
+
+/// The weighted mean of `term(row, truth)`.
+template <typename Term>
+double mean(const Outcomes& outcomes, const Term& term) {
+  const Labels& labels = *outcomes.labels;
+  double sum = 0;
+  double weight = 0;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    sum += labels.weights[row] * term(row, labels.values[row]);
+    weight += labels.weights[row];
+  }
+  return sum / weight;
+}
+
+/// The plain mean of `term(k)` over the classes where it is defined; for a binary task, the
+/// positive class's alone.
+template <typename Term>
+double over_classes(const Outcomes& outcomes, const Term& term, bool positive_alone = true) {
+  if (positive_alone && outcomes.target->task == Task::kBinary) {
+    return term(outcomes.target->positive_class);
+  }
+  double sum = 0;
+  double defined = 0;
+  for (size_t k = 0; k < outcomes.predictions->columns(); ++k) {
+    if (const double value = term(k); !std::isnan(value)) {
+      sum += value;
+      ++defined;
+    }
+  }
+  return sum / defined;
+}
+
+double mse(const Outcomes& o) {
+  return mean(o, [&](size_t row, double y) { return square((*o.predictions)(row, 0) - y); });
+}
+
+double rmse(const Outcomes& o) { return std::sqrt(mse(o)); }
+
+double rmsle(const Outcomes& o) {
+  return std::sqrt(mean(o, [&](size_t row, double y) {
+    const double predicted = std::log1p(std::max(0.0, (*o.predictions)(row, 0)));
+    return y < 0 ? std::nan("") : square(predicted - std::log1p(y));
+  }));
+}
+
+double mae(const Outcomes& o) {
+  return mean(o, [&](size_t row, double y) { return std::abs((*o.predictions)(row, 0) - y); });
+}
+
+double r2(const Outcomes& o) {
+  const double centre = mean(o, [](size_t, double y) { return y; });
+  const double variance = mean(o, [&](size_t, double y) { return square(y - centre); });
+  return variance > 0 ? 1 - mse(o) / variance : std::nan("");
+}
+
+double roc_auc(const Outcomes& o) {
+  return over_classes(
+      o, [&](size_t k) { return rank(o.predictions->column(k), *o.labels, k).roc_auc; });
+}
+
+double pr_auc(const Outcomes& o) {
+  return over_classes(
+      o, [&](size_t k) { return rank(o.predictions->column(k), *o.labels, k).average_precision; });
+}
+
+double log_loss(const Outcomes& o) {
+  constexpr double kLeastProbability = 1e-15;
+  return mean(o, [&](size_t row, double y) {
+    return -std::log(std::max((*o.predictions)(row, static_cast<size_t>(y)), kLeastProbability));
+  });
+}
+
+double brier(const Outcomes& o) {
+  const double summed = mean(o, [&](size_t row, double y) {
+    double error = 0;
+    for (size_t k = 0; k < o.predictions->columns(); ++k) {
+      error += square((*o.predictions)(row, k) - (static_cast<size_t>(y) == k ? 1 : 0));
+    }
+    return error;
+  });
+  return o.target->task == Task::kBinary ? summed / 2 : summed;
+}
+
+/// Weights by class, when each row is given its likeliest class.
+struct Tally {
+  std::vector<double> actual;
+  std::vector<double> predicted;
+  std::vector<double> correct;
+
+  explicit Tally(const Outcomes& o)
+      : actual(o.predictions->columns()), predicted(actual), correct(actual) {
+    for (size_t row = 0; row < o.labels->size(); ++row) {
+      size_t best = 0;
+      for (size_t k = 1; k < actual.size(); ++k) {
+        if ((*o.predictions)(row, k) > (*o.predictions)(row, best)) best = k;
+      }
+      const auto truth = static_cast<size_t>(o.labels->values[row]);
+      actual[truth] += o.labels->weights[row];
+      predicted[best] += o.labels->weights[row];
+      if (best == truth) correct[best] += o.labels->weights[row];
+    }
+  }
+};
+
+double accuracy(const Outcomes& o) {
+  const Tally tally(o);
+  return std::reduce(tally.correct.begin(), tally.correct.end()) /
+         std::reduce(tally.actual.begin(), tally.actual.end());
+}
+
+double balanced_accuracy(const Outcomes& o) {
+  const Tally tally(o);
+  return over_classes(o, [&](size_t k) { return tally.correct[k] / tally.actual[k]; }, false);
+}
+
+double f1(const Outcomes& o) {
+  const Tally tally(o);
+  return over_classes(
+      o, [&](size_t k) { return 2 * tally.correct[k] / (tally.actual[k] + tally.predicted[k]); });
+}
+
+constexpr Metric regression(std::string_view name, bool higher, double (*value)(const Outcomes&)) {
+  return {.name = name, .for_regression = true, .higher_is_better = higher, .value = value};
+}
+
+constexpr Metric classification(std::string_view name, bool higher,
+                                double (*value)(const Outcomes&)) {
+  return {.name = name, .for_regression = false, .higher_is_better = higher, .value = value};
+}
+
+constexpr std::array kMetrics{
+    regression("rmse", false, rmse),
+    regression("rmsle", false, rmsle),
+    regression("mae", false, mae),
+    regression("r2", true, r2),
+    classification("roc_auc", true, roc_auc),
+    classification("pr_auc", true, pr_auc),
+    classification("log_loss", false, log_loss),
+    classification("brier", false, brier),
+    classification("accuracy", true, accuracy),
+    classification("balanced_accuracy", true, balanced_accuracy),
+    classification("f1", true, f1),
+};
+
+std::string bare(std::string_view name) {
+  std::string letters;
+  for (const char c : name) {
+    if (is_letter(c) || is_digit(c)) letters += to_lower(c);
+  }
+  return letters == "auc" ? "rocauc" : letters;
+}
+
+}  // namespace
+
+std::span<const Metric> all_metrics() { return kMetrics; }
+
+const Metric& find_metric(std::string_view name, Task task) {
+  std::vector<std::string_view> suitable;
+  for (const Metric& metric : kMetrics) {
+    if (!metric.suits(task)) continue;
+    if (bare(metric.name) == bare(name)) return metric;
+    suitable.push_back(metric.name);
+  }
+  reject("'{}' is not a metric for a {} task; choose from {}", printable(name), name_of(task),
+         fmt::join(suitable, ", "));
+}
+
+const Metric& default_metric(Task task) {
+  if (task == Task::kRegression) return find_metric("rmse", task);
+  return find_metric(task == Task::kBinary ? "roc_auc" : "log_loss", task);
+}
+
+}  // namespace priorfit

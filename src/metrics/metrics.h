@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "base/matrix.h"
+#include "priorfit/schema.h"
+#include "table/dataset.h"
+
+namespace priorfit {
+
+/// Predictions beside the truth. Every metric weights its rows.
+struct Outcomes {
+  const TargetSchema* target;
+  const Labels* labels;
+  const Matrix* predictions;  ///< A column per output.
+};
+
+struct Metric {
+  std::string_view name;
+  bool for_regression;
+  bool higher_is_better;
+  /// NaN where the metric is undefined.
+  double (*value)(const Outcomes&);
+
+  bool suits(Task task) const { return for_regression == (task == Task::kRegression); }
+  /// What a search minimises.
+  double to_loss(double score) const { return higher_is_better ? 1 - score : score; }
+  double loss(const Outcomes& outcomes) const { return to_loss(value(outcomes)); }
+};
+
+std::span<const Metric> all_metrics();
+
+/// Ignores letter case and punctuation. Throws InputError unless the metric suits the task.
+const Metric& find_metric(std::string_view name, Task task);
+
+const Metric& default_metric(Task task);
+
+}  // namespace priorfit

@@ -1,0 +1,41 @@
+#include <utility>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "model/file/codecs.h"
+#include "model/file/container.h"
+#include "model/model_parts.h"
+#include "priorfit/model.h"
+
+namespace priorfit {
+
+std::string Model::to_bytes() const {
+  Builder builder;
+  ContainerWriter file;
+  const auto columns = write_columns(builder, parts_->schema.columns);
+  const auto target = write_target(builder, parts_->schema.target);
+  const auto stages = write_stages(builder, file, parts_->graph);
+  const auto report = write_report(builder, parts_->report);
+  builder.Finish(fb::CreateManifest(builder, columns, target, stages, report));
+  return file.finish({builder.GetBufferPointer(), builder.GetSize()});
+}
+
+void Model::save(const std::filesystem::path& path) const { write_file(path, to_bytes()); }
+
+Model load_bytes(std::string_view bytes) {
+  const ContainerReader file(bytes);
+  Schema schema = read_schema(file.manifest());
+  const StagePtr output = read_stages(file, schema);
+  return make_model(std::move(schema), output, read_report(*file.manifest().report()));
+}
+
+Model load(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path);
+  try {
+    return load_bytes(bytes);
+  } catch (const InputError& error) {
+    reject("{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace priorfit

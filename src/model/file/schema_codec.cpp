@@ -1,0 +1,97 @@
+#include <optional>
+#include <string>
+
+#include "model/file/codecs.h"
+
+namespace priorfit {
+namespace {
+
+template <typename Enum>
+flatbuffers::Optional<uint8_t> write_choice(std::optional<Enum> choice) {
+  if (!choice) return flatbuffers::nullopt;
+  return static_cast<uint8_t>(*choice);
+}
+
+Offset<fb::Spelling> write_spelling(Builder& builder, const Spelling& spelling) {
+  return fb::CreateSpelling(builder, write_choice(spelling.decimal),
+                            write_choice(spelling.date_order));
+}
+
+Spelling read_spelling(const fb::Spelling& stored) {
+  Spelling spelling;
+  if (const auto mark = stored.decimal()) spelling.decimal = read_enum(*mark, DecimalMark::kComma);
+  if (const auto order = stored.date_order()) {
+    spelling.date_order = read_enum(*order, DateOrder::kDayFirst);
+  }
+  return spelling;
+}
+
+std::vector<std::string> read_strings(const List<flatbuffers::String>& stored) {
+  std::vector<std::string> strings;
+  for (const flatbuffers::String* text : stored) strings.push_back(text->str());
+  return strings;
+}
+
+ColumnSchema read_column(const fb::Column& stored) {
+  ColumnSchema column{.name = stored.name()->str(),
+                      .type = read_enum(stored.type(), ColumnType::kIgnored),
+                      .reason = stored.reason()->str(),
+                      .spelling = read_spelling(*stored.spelling()),
+                      .levels = read_strings(*stored.levels())};
+  for (const uint8_t part : *stored.date_parts()) {
+    column.date_parts.push_back(read_enum(part, DatePart::kHour));
+  }
+  require_intact(column.date_parts.empty() != (column.type == ColumnType::kDate),
+                 "a column's date parts do not suit its type");
+  return column;
+}
+
+TargetSchema read_target(const fb::Target& stored) {
+  TargetSchema target{.name = stored.name()->str(),
+                      .task = read_enum(stored.task(), Task::kRegression),
+                      .reason = stored.reason()->str(),
+                      .spelling = read_spelling(*stored.spelling()),
+                      .classes = read_strings(*stored.classes()),
+                      .positive_class = stored.positive_class()};
+  const size_t classes = target.classes.size();
+  const bool suits = target.task == Task::kRegression ? classes == 0
+                     : target.task == Task::kBinary   ? classes == 2
+                                                      : classes >= 2;
+  require_intact(suits && target.positive_class < target.outputs(),
+                 "the classes do not suit the task");
+  return target;
+}
+
+}  // namespace
+
+Offset<List<fb::Column>> write_columns(Builder& builder, const std::vector<ColumnSchema>& columns) {
+  return write_list(builder, columns, [&](const ColumnSchema& column) {
+    const auto name = builder.CreateString(column.name);
+    const auto reason = builder.CreateSharedString(column.reason);
+    const auto spelling = write_spelling(builder, column.spelling);
+    const auto levels = builder.CreateVectorOfStrings(column.levels);
+    const auto parts =
+        builder.CreateVectorScalarCast<uint8_t>(column.date_parts.data(), column.date_parts.size());
+    return fb::CreateColumn(builder, name, static_cast<uint8_t>(column.type), reason, spelling,
+                            levels, parts);
+  });
+}
+
+Offset<fb::Target> write_target(Builder& builder, const TargetSchema& target) {
+  const auto name = builder.CreateString(target.name);
+  const auto reason = builder.CreateString(target.reason);
+  const auto spelling = write_spelling(builder, target.spelling);
+  const auto classes = builder.CreateVectorOfStrings(target.classes);
+  return fb::CreateTarget(builder, name, static_cast<uint8_t>(target.task), reason, spelling,
+                          classes, static_cast<uint32_t>(target.positive_class));
+}
+
+Schema read_schema(const fb::Manifest& manifest) {
+  Schema schema{.target = read_target(*manifest.target())};
+  for (const fb::Column* column : *manifest.columns()) {
+    schema.columns.push_back(read_column(*column));
+  }
+  return schema;
+}
+
+}  // namespace priorfit

@@ -1,0 +1,61 @@
+#include "model/graph.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace priorfit {
+namespace {
+
+/// Runs one step of each kind.
+struct StepRunner {
+  MatrixView features;
+  std::span<const size_t> inputs;
+  Graph::Scratch* scratch;
+  Graph::Scratch::Output* output;
+
+  const Graph::Scratch::Output& input(size_t index) const {
+    return scratch->outputs[inputs[index]];
+  }
+
+  void operator()(const Binning& binning) const {
+    binning.apply(inputs.empty() ? features : input(0).numbers.view(), output->bins);
+  }
+  void operator()(const Forest& forest) const {
+    forest.predict(input(0).bins, scratch->sums, output->numbers);
+  }
+  void operator()(const Blend& blend) const {
+    output->numbers.reset(features.rows, input(0).numbers.columns());
+    const std::span<double> sums = output->numbers.values();
+    for (size_t member = 0; member < inputs.size(); ++member) {
+      const std::span<const double> values = input(member).numbers.values();
+      for (size_t i = 0; i < sums.size(); ++i) sums[i] += blend.weights[member] * values[i];
+    }
+  }
+};
+
+}  // namespace
+
+Graph::Graph(const StagePtr& output) { add(output); }
+
+size_t Graph::add(const StagePtr& stage) {
+  const auto known = std::ranges::find(steps_, stage, &Step::stage);
+  if (known != steps_.end()) return static_cast<size_t>(known - steps_.begin());
+  Step step{.stage = stage};
+  for (const StagePtr& input : stage->inputs) step.inputs.push_back(add(input));
+  steps_.push_back(std::move(step));
+  return steps_.size() - 1;
+}
+
+const Matrix& Graph::run(MatrixView features, Scratch& scratch) const {
+  if (scratch.outputs.size() < steps_.size()) scratch.outputs.resize(steps_.size());
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    const StepRunner runner{.features = features,
+                            .inputs = steps_[i].inputs,
+                            .scratch = &scratch,
+                            .output = &scratch.outputs[i]};
+    std::visit(runner, steps_[i].stage->operation);
+  }
+  return scratch.outputs[steps_.size() - 1].numbers;
+}
+
+}  // namespace priorfit

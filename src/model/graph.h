@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "base/matrix.h"
+#include "model/binning.h"
+#include "model/forest.h"
+
+namespace priorfit {
+
+/// The stage that averages its inputs' predictions.
+struct Blend {
+  std::vector<double> weights;
+};
+
+struct Stage;
+using StagePtr = std::shared_ptr<const Stage>;
+
+/// A fitted step, and the stages that feed it. A stage with no inputs reads the features.
+struct Stage {
+  std::variant<Binning, Forest, Blend> operation;
+  std::vector<StagePtr> inputs;
+};
+
+template <typename Operation>
+StagePtr make_stage(Operation operation, std::vector<StagePtr> inputs = {}) {
+  return std::make_shared<const Stage>(std::move(operation), std::move(inputs));
+}
+
+/// The stages behind one output, in an order in which each runs once, after its inputs.
+class Graph {
+ public:
+  struct Step {
+    StagePtr stage;
+    std::vector<size_t> inputs;  ///< Earlier steps.
+  };
+
+  /// One thread's memory for `run`.
+  struct Scratch {
+    struct Output {
+      Matrix numbers;
+      BinColumns bins;
+    };
+    std::vector<Output> outputs;
+    std::vector<float> sums;
+  };
+
+  explicit Graph(const StagePtr& output);
+
+  std::span<const Step> steps() const { return steps_; }
+  /// The predictions, which live in `scratch`.
+  const Matrix& run(MatrixView features, Scratch& scratch) const;
+
+ private:
+  size_t add(const StagePtr& stage);
+
+  std::vector<Step> steps_;
+};
+
+}  // namespace priorfit

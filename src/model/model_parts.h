@@ -1,0 +1,22 @@
+#pragma once
+
+#include <utility>
+
+#include "model/graph.h"
+#include "priorfit/model.h"
+#include "priorfit/schema.h"
+#include "table/encoder.h"
+
+namespace priorfit {
+
+struct Model::Parts {
+  Schema schema;
+  Encoder encoder;
+  Graph graph;
+  FitReport report;
+};
+
+/// The model that predicts what `output` gives on the features of `schema`.
+Model make_model(Schema schema, const StagePtr& output, FitReport report);
+
+}  // namespace priorfit

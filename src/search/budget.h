@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/stop_signal.h"
+#include "table/dataset.h"
+
+namespace priorfit {
+
+/// What a fit may spend: an amount of work, which may be infinite, and the time until `stop`.
+class Budget {
+ public:
+  Budget(double work, const StopSignal& stop, size_t threads);
+
+  /// The default: about 10 s of two cores for 10,000 rows, growing as the root of the table's size.
+  static double default_work(const Dataset& data);
+
+  const StopSignal& stop() const { return stop_; }
+  void spend(double work) { spent_ += work; }
+  /// Work that can still be done. Under a deadline it is a forecast from the pace so far.
+  double left() const;
+  double fraction_spent() const;
+  bool exhausted() const { return spent_ >= work_ || stop_.raised(); }
+
+ private:
+  double work_;
+  StopSignal stop_;
+  double start_;
+  double nominal_pace_;
+  double spent_ = 0;
+};
+
+/// The most folds, of 8, 4 and 1 (a holdout), that leave room for a few trials in `budget`, given
+/// the work of one fit on all rows.
+size_t choose_folds(size_t rows, double fit_work, double budget);
+
+}  // namespace priorfit

@@ -1,0 +1,153 @@
+#include "priorfit/fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "learners/families.h"
+#include "metrics/metrics.h"
+#include "model/model_parts.h"
+#include "search/budget.h"
+#include "search/ensemble.h"
+#include "search/lineup.h"
+#include "search/schedule.h"
+#include "table/dataset.h"
+#include "table/splits.h"
+#include "table/target.h"
+
+namespace priorfit {
+namespace {
+
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+constexpr size_t kEnsembleSteps = 40;
+constexpr size_t kMaxFolds = 100;
+
+void check_options(const FitOptions& options) {
+  if (options.time && !(*options.time > 0 && std::isfinite(*options.time))) {
+    reject("--time must be more than zero, but is {}", *options.time);
+  }
+  if (options.folds && (*options.folds < 1 || *options.folds > kMaxFolds)) {
+    reject("--folds must be from 1 to {}, but is {}", kMaxFolds, *options.folds);
+  }
+  if (options.validation != nullptr && (options.folds || options.group || options.order_by)) {
+    reject("--validation is the split, so it cannot be used with --folds, --group or --order-by");
+  }
+}
+
+void check_upcoming(const Table& table, const Schema& schema, const Spelling& hints,
+                    ThreadPool& pool) {
+  const Encoder encoder(schema);
+  TableEncoder(encoder, hints).encode(table, pool);
+  if (is_labelled(table, schema.target)) read_truth(table, schema.target, hints, {});
+}
+
+/// When training must end, to leave time for blending, saving and the caller's predictions.
+double training_deadline(double time, const Dataset& data, const Table* upcoming) {
+  constexpr double kTrainingShare = 0.98;
+  constexpr double kPredictionCost = 0.1;  // Of a row, beside that of training on it.
+  const double rows = upcoming == nullptr ? 0 : static_cast<double>(upcoming->rows());
+  return kTrainingShare * time /
+         (1 + kPredictionCost * rows / static_cast<double>(data.training_rows));
+}
+
+Split choose_split(const Dataset& data, const FitOptions& options, const Config& first,
+                   double budget) {
+  const double fit_work = find_family(first.family).estimate_work(first.params, data);
+  const size_t automatic = options.order_by ? 1 : choose_folds(data.rows(), fit_work, budget);
+  return split_dataset(
+      data,
+      {.folds = options.folds.value_or(automatic), .refit = options.refit, .seed = options.seed});
+}
+
+/// The metric that was asked for, or the default. Throws if the validation rows leave it undefined.
+const Metric& choose_metric(const Dataset& data, const Labels& labels, const FitOptions& options,
+                            const WarningSink& warn) {
+  const TargetSchema& target = data.schema.target;
+  const Metric& metric =
+      options.metric ? find_metric(*options.metric, target.task) : default_metric(target.task);
+  if (metric.name == "rmsle" && std::ranges::min(data.labels.values) < 0) {
+    reject("rmsle needs a target of zero or more, but '{}' goes down to {}", printable(target.name),
+           std::ranges::min(data.labels.values));
+  }
+  const Matrix blank(labels.size(), target.outputs());
+  if (!std::isnan(metric.loss({.target = &target, .labels = &labels, .predictions = &blank})))
+    return metric;
+  const std::string problem = fmt::format(
+      "{} is undefined here: the validation rows all have the same target", metric.name);
+  if (options.metric) reject("{}; choose another --metric or split", problem);
+  if (warn) warn(problem + "; using log_loss");
+  return find_metric("log_loss", target.task);
+}
+
+/// Blends the candidates among `results`, and records their weights and the loss in `report`.
+StagePtr blend(std::vector<TrialResult> results, const Judge& judge, const FitOptions& options,
+               const Stopwatch& clock, ThreadPool& pool, FitReport& report) {
+  std::vector<const Matrix*> candidates;
+  for (const TrialResult& result : results) {
+    if (result.snapshot) candidates.push_back(&result.snapshot->predictions);
+  }
+  if (candidates.empty()) {
+    if (report.interrupted) throw Interrupted("interrupted before any model was fitted");
+    throw std::runtime_error("every trial failed; the first with: " + results.front().report.error);
+  }
+  const double limit = options.time.value_or(kUnlimited) * 1.01 + 0.15;
+  const Ensemble ensemble = select_ensemble(
+      candidates, judge, options.rule == Rule::kBest ? 1 : kEnsembleSteps,
+      [&] { return clock.seconds() > limit; }, pool);
+  report.validation_loss = ensemble.loss;
+  Blend average;
+  std::vector<StagePtr> members;
+  auto weight = ensemble.weights.begin();
+  for (TrialResult& result : results) {
+    if (result.snapshot && (result.report.weight = *weight++) > 0) {
+      average.weights.push_back(result.report.weight);
+      members.push_back(result.snapshot->member);
+    }
+    report.trials.push_back(std::move(result.report));
+  }
+  return members.size() == 1 ? members.front() : make_stage(std::move(average), std::move(members));
+}
+
+}  // namespace
+
+Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) {
+  StopSignal stop{.request = hooks.stop};
+  check_options(options);
+  const Lineup lineup(options);
+  ThreadPool pool(thread_count(options.threads));
+  const Dataset data = make_dataset(table, options, hooks.warn, pool);
+  if (hooks.upcoming != nullptr)
+    check_upcoming(*hooks.upcoming, data.schema, options.spelling, pool);
+
+  if (options.time) stop.deadline = training_deadline(*options.time, data, hooks.upcoming);
+  const double default_work = Budget::default_work(data);
+  const Budget budget(options.time || lineup.exact() ? kUnlimited : default_work, stop,
+                      pool.size());
+  const Split split =
+      choose_split(data, options, lineup[0], options.time ? budget.left() : default_work);
+  const Labels labels = data.labels.take(split.validation_rows());
+  const Metric& metric = choose_metric(data, labels, options, hooks.warn);
+  const Judge judge = [&](const Matrix& predictions) {
+    return metric.loss(
+        {.target = &data.schema.target, .labels = &labels, .predictions = &predictions});
+  };
+  if (hooks.on_schema) hooks.on_schema(data.schema);
+
+  const Problem problem{
+      .data = &data, .split = &split, .pool = &pool, .log_target = metric.name == "rmsle"};
+  std::vector<TrialResult> results =
+      run_lineup(problem, lineup, budget, judge, options.seed, hooks);
+  FitReport report{.metric = std::string(metric.name),
+                   .validation = split.description,
+                   .rows = data.training_rows,
+                   .seed = options.seed,
+                   .interrupted = stop.requested()};
+  const StagePtr output = blend(std::move(results), judge, options, stop.clock, pool, report);
+  return make_model(data.schema, output, std::move(report));
+}
+
+}  // namespace priorfit

@@ -1,0 +1,219 @@
+#include "search/schedule.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "base/random.h"
+#include "learners/families.h"
+
+namespace priorfit {
+namespace {
+
+/// Long enough to repay waiting for a step's slowest task, short enough to show progress.
+constexpr double kStepWork = 0.06;
+constexpr size_t kMaxRunning = 8;
+constexpr size_t kMaxCandidates = 64;
+
+/// Runs `action`; an exception becomes `error`, which fails one trial rather than the fit.
+template <typename Action>
+void attempt(std::string& error, const Action& action) {
+  try {
+    if (error.empty()) action();
+  } catch (const std::exception& exception) {
+    error = exception.what();
+  }
+}
+
+class Schedule {
+ public:
+  Schedule(const Problem& problem, const Lineup& lineup, Budget budget, const Judge& judge,
+           uint64_t seed, const FitHooks& hooks)
+      : problem_(problem),
+        lineup_(&lineup),
+        budget_(budget),
+        judge_(&judge),
+        seed_(seed),
+        hooks_(&hooks) {}
+
+  std::vector<TrialResult> run() && {
+    while (!over()) {
+      while (results_.size() < lineup_->size() && running_.size() < width()) start_next();
+      step();
+      std::erase_if(running_, [&](Running& running) {
+        const bool ended = !running.error.empty() || running.trial->finished();
+        if (ended) conclude(running);
+        return ended;
+      });
+      report_progress();
+    }
+    for (Running& running : running_) conclude(running);
+    std::erase_if(results_, [](const TrialResult& result) {
+      return result.report.rounds == 0 && result.report.error.empty();
+    });
+    return std::move(results_);
+  }
+
+ private:
+  struct Running {
+    size_t position = 0;
+    double estimate = 0;
+    std::unique_ptr<Trial> trial;
+    std::string error;
+  };
+
+  /// However short the budget, a fit goes on until it has something to return.
+  bool has_model() const {
+    return progress_.best_loss || std::ranges::any_of(running_, [](const Running& running) {
+             return running.trial && running.trial->has_model();
+           });
+  }
+
+  bool over() const {
+    if (running_.empty() && results_.size() == lineup_->size()) return true;
+    return budget_.stop().requested() || (budget_.exhausted() && has_model());
+  }
+
+  /// Running several trials at once feeds more cores, but the budget's end cuts them all short.
+  size_t width() const {
+    if (finished_ == 0) return 1;
+    constexpr double kTrialsLeftPerRunning = 6;
+    const double trials_left = budget_.left() * static_cast<double>(finished_) / finished_work_;
+    return static_cast<size_t>(
+        std::clamp<double>(trials_left / kTrialsLeftPerRunning, 1, kMaxRunning));
+  }
+
+  double estimate_work(const Family& family, const Params& params) const {
+    size_t rows = 0;
+    for (const Fold& fold : problem_.split->folds) rows += fold.training.size();
+    return family.estimate_work(params, *problem_.data) * static_cast<double>(rows) /
+           static_cast<double>(problem_.data->training_rows);
+  }
+
+  void start_next() {
+    Running& running = running_.emplace_back(Running{.position = results_.size()});
+    Config& config = results_.emplace_back().report.config = (*lineup_)[running.position];
+    const Family& family = find_family(config.family);
+    if (lineup_->adaptable()) {
+      const double correction = finished_ == 0 ? 1 : finished_work_ / finished_estimate_;
+      const double shortfall =
+          correction * estimate_work(family, config.params) / std::max(budget_.left(), 1e-3);
+      if (shortfall > 1) config.params = family.hasten(config.params, shortfall);
+    }
+    running.estimate = estimate_work(family, config.params);
+    attempt(running.error, [&] {
+      std::unique_ptr<Learner>& learner = learners_[&family];
+      if (!learner) learner = family.make_learner(problem_);
+      running.trial = learner->start(config.params, derive_seed(seed_, running.position));
+    });
+  }
+
+  double running_work() const {
+    double work = 0;
+    for (const Running& running : running_) work += running.trial ? running.trial->work() : 0;
+    return work;
+  }
+
+  void step() {
+    struct Task {
+      Running* running;
+      size_t index;
+      std::string error;
+    };
+    std::vector<Task> tasks;
+    for (Running& running : running_) {
+      attempt(running.error, [&] {
+        const size_t count = running.trial->begin_step(kStepWork);
+        for (size_t i = 0; i < count; ++i) tasks.push_back({.running = &running, .index = i});
+      });
+    }
+    const StopSignal stop = has_model() ? budget_.stop() : StopSignal{.request = hooks_->stop};
+    const double before = running_work();
+    problem_.pool->for_each(tasks.size(), [&](size_t i) {
+      attempt(tasks[i].error, [&] { tasks[i].running->trial->run_task(tasks[i].index, stop); });
+    });
+    budget_.spend(running_work() - before);
+    for (const Task& task : tasks) {
+      if (task.running->error.empty()) task.running->error = task.error;
+    }
+    for (Running& running : running_) attempt(running.error, [&] { running.trial->end_step(); });
+  }
+
+  void conclude(Running& running) {
+    TrialResult& result = results_[running.position];
+    TrialReport& report = result.report;
+    attempt(running.error, [&] {
+      if (!running.trial->has_model()) return;
+      Snapshot snapshot = running.trial->snapshot();
+      report.validation_loss = (*judge_)(snapshot.predictions);
+      if (!std::isfinite(report.validation_loss))
+        throw std::runtime_error("its validation loss is not finite");
+      report.rounds = snapshot.rounds;
+      report.work = running.trial->work();
+      report.finished = running.trial->finished();
+      result.snapshot = std::move(snapshot);
+    });
+    ++progress_.trials;
+    if (!running.error.empty()) {
+      report.error = running.error;
+      report.validation_loss = std::nan("");
+      if (hooks_->warn) {
+        hooks_->warn(
+            fmt::format("trial {} failed and is skipped: {}", running.position + 1, report.error));
+      }
+    }
+    if (!result.snapshot) return;
+    progress_.best_loss =
+        std::min(report.validation_loss, progress_.best_loss.value_or(report.validation_loss));
+    ++finished_;
+    finished_work_ += report.work;
+    finished_estimate_ += running.estimate;
+    if (finished_ > kMaxCandidates) drop_worst_candidate();
+  }
+
+  void drop_worst_candidate() {
+    std::ranges::max_element(results_, {}, [](const TrialResult& result) {
+      return std::pair(result.snapshot.has_value(),
+                       result.snapshot ? result.report.validation_loss : 0);
+    })->snapshot.reset();
+  }
+
+  void report_progress() {
+    if (!hooks_->on_progress) return;
+    progress_.fraction =
+        std::max(budget_.fraction_spent(),
+                 static_cast<double>(progress_.trials) / static_cast<double>(lineup_->size()));
+    hooks_->on_progress(progress_);
+  }
+
+  Problem problem_;
+  const Lineup* lineup_;
+  Budget budget_;
+  const Judge* judge_;
+  uint64_t seed_;
+  const FitHooks* hooks_;
+  std::map<const Family*, std::unique_ptr<Learner>> learners_;
+  std::vector<Running> running_;  // After the learners, so that it is destroyed first.
+  std::vector<TrialResult> results_;
+  Progress progress_;
+  // Of the trials that gave a model.
+  size_t finished_ = 0;
+  double finished_work_ = 0;
+  double finished_estimate_ = 0;
+};
+
+}  // namespace
+
+std::vector<TrialResult> run_lineup(const Problem& problem, const Lineup& lineup, Budget budget,
+                                    const Judge& judge, uint64_t seed, const FitHooks& hooks) {
+  return Schedule(problem, lineup, budget, judge, seed, hooks).run();
+}
+
+}  // namespace priorfit

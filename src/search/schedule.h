@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "learners/learner.h"
+#include "priorfit/fit.h"
+#include "search/budget.h"
+#include "search/ensemble.h"
+#include "search/lineup.h"
+
+namespace priorfit {
+
+struct TrialResult {
+  TrialReport report;
+  /// Nothing if it failed, or so many were better that it is no candidate for the blend.
+  std::optional<Snapshot> snapshot;
+};
+
+/// Runs the lineup's trials until it or the budget ends, and returns them in its order.
+///
+/// Trials advance in steps of equal work, and every decision is taken between steps, from counted
+/// work alone. So without a deadline the results are the same on any number of threads.
+std::vector<TrialResult> run_lineup(const Problem& problem, const Lineup& lineup, Budget budget,
+                                    const Judge& judge, uint64_t seed, const FitHooks& hooks);
+
+}  // namespace priorfit

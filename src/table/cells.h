@@ -1,0 +1,33 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "priorfit/schema.h"
+#include "priorfit/table.h"
+
+namespace priorfit {
+
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+/// Whether a cell holds nothing at all.
+bool is_empty(const Cell& cell);
+
+/// Whether a cell is empty, or a usual word for a missing measurement such as NA, null or "?".
+/// Among categories and labels those words are values like any other.
+bool is_missing(const Cell& cell);
+
+/// A cell's trimmed text; a number's is its shortest exact spelling.
+std::string text_of(const Cell& cell);
+
+/// Reads true/false, yes/no and their initials, in any letter case.
+std::optional<bool> parse_boolean(std::string_view text);
+
+/// Reads a cell as a number, a boolean (0 or 1) or a date (seconds since 1970). Gives kMissing for
+/// a missing value and nothing for an unreadable one. An unknown decimal mark is a point; while the
+/// date order is unknown, a date that depends on it is unreadable.
+std::optional<double> read_value(const Cell& cell, ColumnType type, const Spelling& spelling);
+
+}  // namespace priorfit

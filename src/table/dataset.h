@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/matrix.h"
+#include "base/thread_pool.h"
+#include "priorfit/fit.h"
+#include "priorfit/schema.h"
+#include "priorfit/table.h"
+
+namespace priorfit {
+
+constexpr size_t kMaxRows = 100'000'000;
+constexpr size_t kMaxFeatures = 60'000;
+
+using Rows = std::vector<uint32_t>;
+
+/// What predictions are judged against.
+struct Labels {
+  std::vector<double> values;   ///< The target, or a class's position.
+  std::vector<double> weights;  ///< One per row.
+
+  size_t size() const { return values.size(); }
+  Labels take(std::span<const uint32_t> rows) const;
+};
+
+/// A table made ready for learners. Rows without a target or with no weight are gone.
+struct Dataset {
+  Schema schema;
+  Matrix features;  ///< A column for each of `schema.features()`.
+  Labels labels;
+  std::vector<uint32_t> groups;  ///< Empty without a group column.
+  std::vector<double> times;     ///< Empty without an order column.
+  /// The rows after these came from a validation table, and shape nothing but the choice of model.
+  size_t training_rows = 0;
+
+  size_t rows() const { return labels.size(); }
+};
+
+/// Infers the schema of `table` and encodes it, followed by `options.validation` if there is one.
+Dataset make_dataset(const Table& table, const FitOptions& options, const WarningSink& warn,
+                     ThreadPool& pool);
+
+}  // namespace priorfit

@@ -1,0 +1,107 @@
+#include "table/encoder.h"
+
+#include <cmath>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "table/cells.h"
+#include "table/dates.h"
+#include "table/spelling.h"
+
+namespace priorfit {
+namespace {
+
+/// Writes a cell's features to `out[0]`, `out[stride]` and so on. False if it was of no use.
+bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spelling& spelling,
+                 double* out, size_t stride) {
+  const ColumnSchema& column = input.column;
+  if (column.type == ColumnType::kCategory) {
+    const std::optional<uint32_t> code = input.levels.find(cell);
+    *out = code ? *code : kMissing;
+    return code || is_missing(cell);
+  }
+  const std::optional<double> read = read_value(cell, column.type, spelling);
+  const double value = read.value_or(kMissing);
+  if (column.type != ColumnType::kDate) *out = value;
+  for (const DatePart part : column.date_parts) {
+    *out = std::isnan(value) ? kMissing : date_part(value, part);
+    out += stride;
+  }
+  return read.has_value();
+}
+
+}  // namespace
+
+Encoder::Encoder(const Schema& schema) {
+  for (const ColumnSchema& column : schema.columns) {
+    if (!column.used()) continue;
+    inputs_.push_back(
+        {.column = column, .first_feature = features_, .levels = LevelIndex(column.levels)});
+    features_ += column.type == ColumnType::kDate ? column.date_parts.size() : 1;
+  }
+}
+
+void Encoder::encode_row(std::span<const Cell> cells, std::span<double> features) const {
+  if (cells.size() != inputs_.size()) {
+    reject("predict_row takes {}, but got {}", count_of(inputs_.size(), "cell"), cells.size());
+  }
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const ColumnSchema& column = inputs_[i].column;
+    double* out = &features[inputs_[i].first_feature];
+    if (!encode_cell(inputs_[i], cells[i], column.spelling, out, 1) &&
+        column.type != ColumnType::kCategory) {
+      reject("column '{}': cannot read '{}' as a {}", printable(column.name),
+             printable(text_of(cells[i])), name_of(column.type));
+    }
+  }
+}
+
+TableEncoder::TableEncoder(const Encoder& encoder, const Spelling& hints)
+    : encoder_(&encoder), hints_(hints) {
+  for (const Encoder::Input& input : encoder.inputs()) {
+    states_.push_back({.spelling = input.column.spelling});
+  }
+}
+
+Matrix TableEncoder::encode(const Table& batch, ThreadPool& pool) {
+  std::vector<SpelledColumn> columns;
+  for (size_t i = 0; i < states_.size(); ++i) {
+    const ColumnSchema& schema = encoder_->inputs()[i].column;
+    columns.push_back({.column = &batch.column(schema.name),
+                       .type = schema.type,
+                       .spelling = &states_[i].spelling});
+  }
+  settle_spellings(batch, columns, hints_);
+  Matrix features(batch.rows(), encoder_->features());
+  pool.for_each(columns.size(),
+                [&](size_t i) { encode_column(batch, i, *columns[i].column, features); });
+  rows_ += batch.rows();
+  return features;
+}
+
+void TableEncoder::encode_column(const Table& batch, size_t input, const Column& column,
+                                 Matrix& features) {
+  const Encoder::Input& codec = encoder_->inputs()[input];
+  ColumnState& state = states_[input];
+  double* out = features.column(codec.first_feature).data();
+  for (size_t row = 0; row < features.rows(); ++row) {
+    if (encode_cell(codec, column[row], state.spelling, out + row, features.rows())) continue;
+    if (state.unusable++ > 0) continue;
+    state.first_unusable =
+        fmt::format("{}: '{}'", batch.place(row, column.name), printable(text_of(column[row])));
+  }
+}
+
+void TableEncoder::report(const WarningSink& warn) const {
+  for (size_t i = 0; i < states_.size() && warn; ++i) {
+    const ColumnState& state = states_[i];
+    const ColumnType type = encoder_->inputs()[i].column.type;
+    const bool category = type == ColumnType::kCategory;
+    if (state.unusable <= (category ? rows_ / 2 : 0)) continue;
+    warn(fmt::format("{} is not a {}{}; {} taken as missing", state.first_unusable,
+                     category ? "known " : "", name_of(type),
+                     count_of(state.unusable, "such cell is", "such cells are")));
+  }
+}
+
+}  // namespace priorfit

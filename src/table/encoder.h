@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/matrix.h"
+#include "base/thread_pool.h"
+#include "priorfit/model.h"
+#include "priorfit/schema.h"
+#include "priorfit/table.h"
+#include "table/levels.h"
+
+namespace priorfit {
+
+/// Turns raw cells into `Schema::features()`: numbers, category codes and date parts. Missing,
+/// unreadable and unseen values all become NaN. Immutable.
+class Encoder {
+ public:
+  struct Input {
+    ColumnSchema column;
+    size_t first_feature = 0;
+    LevelIndex levels;
+  };
+
+  explicit Encoder(const Schema& schema);
+
+  std::span<const Input> inputs() const { return inputs_; }
+  size_t features() const { return features_; }
+
+  /// Encodes one cell per input, spelled as at fit. Throws InputError on an unreadable one.
+  void encode_row(std::span<const Cell> cells, std::span<double> features) const;
+
+ private:
+  std::vector<Input> inputs_;
+  size_t features_ = 0;
+};
+
+/// Encodes the batches of one table, remembering its spelling and the cells it could not use.
+class TableEncoder {
+ public:
+  TableEncoder(const Encoder& encoder, const Spelling& hints);
+
+  /// Throws InputError if a column is absent or ambiguous.
+  Matrix encode(const Table& batch, ThreadPool& pool);
+  /// One warning for each column that had unreadable cells, or mostly unseen ones.
+  void report(const WarningSink& warn) const;
+
+ private:
+  struct ColumnState {
+    Spelling spelling;
+    size_t unusable = 0;
+    std::string first_unusable;  ///< Its place and text.
+  };
+
+  void encode_column(const Table& batch, size_t input, const Column& column, Matrix& features);
+
+  const Encoder* encoder_;
+  Spelling hints_;
+  std::vector<ColumnState> states_;
+  size_t rows_ = 0;
+};
+
+}  // namespace priorfit

@@ -1,0 +1,87 @@
+#include "table/numbers.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <span>
+#include <string>
+
+#include "base/text.h"
+
+namespace priorfit {
+namespace {
+
+using Signs = std::span<const std::string_view>;
+
+constexpr std::array<std::string_view, 2> kMinus{"-", "\u2212"};
+constexpr std::array<std::string_view, 1> kPlus{"+"};
+constexpr std::array<std::string_view, 1> kPercent{"%"};
+constexpr std::array<std::string_view, 8> kCurrencies{"$", "€", "£", "¥", "₹", "₩", "₽", "R$"};
+constexpr std::array<std::string_view, 5> kGroupSpaces{" ", "\u00a0", "\u202f", "'", "\u2019"};
+
+bool strip_prefix(std::string_view& text, Signs signs) {
+  const auto sign = std::ranges::find_if(signs, [&](auto s) { return text.starts_with(s); });
+  if (sign != signs.end()) text = trim(text.substr(sign->size()));
+  return sign != signs.end();
+}
+
+bool strip_suffix(std::string_view& text, Signs signs) {
+  const auto sign = std::ranges::find_if(signs, [&](auto s) { return text.ends_with(s); });
+  if (sign != signs.end()) text = trim(text.substr(0, text.size() - sign->size()));
+  return sign != signs.end();
+}
+
+std::optional<double> parse_plain(std::string_view text) {
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+/// Moves the whole-number part of `text` to `digits`. False if its groups are not thousands (or
+/// Indian lakhs, whose inner groups have two digits).
+bool take_whole_part(std::string_view& text, std::string_view separator, std::string& digits) {
+  for (size_t group = 0;; ++group) {
+    const auto size = static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+    digits.append(text.substr(0, size));
+    text.remove_prefix(size);
+    if (!strip_prefix(text, {&separator, 1}) && !strip_prefix(text, kGroupSpaces)) {
+      return group == 0 || size == 3;
+    }
+    const bool fits = group == 0 ? size >= 1 && digits.front() != '0' : size >= 2;
+    if (!fits || size > 3) return false;
+  }
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
+  const bool point = mark == DecimalMark::kPoint;
+  if (point) {
+    if (const std::optional<double> plain = parse_plain(text)) return plain;
+  }
+  const bool bracketed = text.size() > 2 && text.front() == '(' && text.back() == ')';
+  if (bracketed) text = trim(text.substr(1, text.size() - 2));
+  bool negative = bracketed || strip_prefix(text, kMinus);
+  if (!negative) strip_prefix(text, kPlus);
+  if (strip_prefix(text, kCurrencies) && !negative) negative = strip_prefix(text, kMinus);
+  const bool percent = strip_suffix(text, kPercent);
+  if (!percent) strip_suffix(text, kCurrencies);
+
+  const char decimal = point ? '.' : ',';
+  if (text.empty() || (!is_digit(text.front()) && text.front() != decimal)) return std::nullopt;
+  std::string plain;
+  if (!take_whole_part(text, point ? "," : ".", plain)) return std::nullopt;
+  if (text.starts_with(decimal)) {
+    plain += '.';
+    text.remove_prefix(1);
+  }
+  plain += text;
+  if (percent) plain += "e-2";  // Exact, where dividing by 100 would round twice.
+  const std::optional<double> value = parse_plain(plain);
+  return value && negative ? -*value : value;
+}
+
+}  // namespace priorfit

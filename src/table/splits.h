@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "table/dataset.h"
+
+namespace priorfit {
+
+/// The rows from `first` up to `end`.
+Rows row_range(size_t first, size_t end);
+
+/// One fit's rows, in ascending order.
+struct Fold {
+  Rows training;
+  Rows validation;       ///< Empty for a refit on all rows.
+  bool deployed = true;  ///< Whether this fit is part of the saved model.
+};
+
+struct Split {
+  std::vector<Fold> folds;
+  std::string description;
+
+  /// Every fold's validation rows, fold after fold: the order of validation predictions.
+  Rows validation_rows() const;
+};
+
+struct SplitOptions {
+  size_t folds = 1;  ///< At most: small tables may allow fewer. 1 means a holdout.
+  bool refit = false;
+  uint64_t seed = 0;
+};
+
+/// Splits by the first that the data has: a validation table, time order, groups, or stratified
+/// rows. Time order always refits, or the model would never see the latest rows.
+Split split_dataset(const Dataset& data, const SplitOptions& options);
+
+}  // namespace priorfit

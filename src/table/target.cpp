@@ -1,0 +1,186 @@
+#include "table/target.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "table/cells.h"
+#include "table/infer_column.h"
+#include "table/levels.h"
+#include "table/spelling.h"
+
+namespace priorfit {
+namespace {
+
+/// Whole numbers with up to this many distinct values are classes, as in PriorTune.
+constexpr size_t kMaxIntegerClasses = 10;
+
+void settle(const Table& table, const Column& column, ColumnType type, Spelling& spelling,
+            const Spelling& hints) {
+  const std::array columns{SpelledColumn{.column = &column, .type = type, .spelling = &spelling}};
+  settle_spellings(table, columns, hints);
+}
+
+/// Why a column of numbers is, or is not, a quantity to regress on.
+std::pair<bool, std::string> is_quantity(const Column& column, const Spelling& spelling) {
+  std::set<double> distinct;
+  size_t cells = 0;
+  bool whole = true;
+  for (size_t row = 0; row < column.size() && distinct.size() <= kMaxIntegerClasses; ++row) {
+    const double value = read_value(column[row], ColumnType::kNumber, spelling).value_or(kMissing);
+    if (std::isnan(value)) continue;
+    ++cells;
+    distinct.insert(value);
+    whole &= value == std::floor(value);
+  }
+  if (distinct.size() > kMaxIntegerClasses) {
+    return {true, fmt::format("numbers with over {} distinct values", kMaxIntegerClasses)};
+  }
+  if (distinct.size() <= 2) return {false, "two distinct numbers"};
+  if (!whole) return {true, "numbers with fractions"};
+  if (distinct.size() * 2 > cells) return {true, "whole numbers that rarely repeat"};
+  return {false, fmt::format("{} distinct whole numbers", distinct.size())};
+}
+
+void list_classes(const Table& table, const Column& column, bool numeric, TargetSchema& target,
+                  const WarningSink& warn) {
+  Levels levels = collect_levels(column);
+  if (numeric || std::ranges::all_of(levels.names, [](std::string_view name) {
+        return parse_boolean(name) || is_word(name, "na") || is_word(name, "nan");
+      })) {
+    // NA among numbers or flags is a missing value; among words it may be a class.
+    Table known;
+    std::erase_if(levels.names, [](std::string_view name) { return is_missing(name); });
+    levels.names = collect_levels(known.add("", levels.names).columns()[0]).names;
+  }
+  if (!levels.merged.first.empty() && warn) {
+    warn(fmt::format("{}: the labels '{}' and '{}' are taken as one class", table.source(),
+                     printable(levels.merged.first), printable(levels.merged.second)));
+  }
+  target.classes = std::move(levels.names);
+  const std::string where = fmt::format("{}, column '{}'", table.source(), printable(target.name));
+  if (target.classes.empty()) reject("{}: the target is empty", where);
+  if (target.classes.size() == 1) {
+    reject("{}: the target has only one class, '{}'", where, printable(target.classes[0]));
+  }
+  if (target.classes.size() > kMaxClasses) {
+    reject("{}: the target has {} distinct labels, and the limit is {} classes", where,
+           target.classes.size(), kMaxClasses);
+  }
+}
+
+}  // namespace
+
+TargetSchema infer_target(const Table& table, const Column& column, std::optional<Task> task,
+                          const Spelling& hints, const WarningSink& warn) {
+  TargetSchema target{.name = column.name, .reason = "as asked"};
+  const Survey survey = survey_column(column, ColumnType::kNumber);
+  const bool numeric = survey.readable * 2 > survey.cells;
+  if (numeric) settle(table, column, ColumnType::kNumber, target.spelling, hints);
+  if (task == Task::kRegression) return target;
+  if (!task) {
+    const auto [quantity, reason] = is_quantity(column, target.spelling);
+    target.reason = numeric ? reason : "labels that are not numbers";
+    if (numeric && quantity && !holds_digit_codes(column)) return target;
+  }
+  list_classes(table, column, numeric, target, warn);
+  const size_t classes = target.classes.size();
+  if (task == Task::kBinary && classes > 2) {
+    reject("{}, column '{}': a binary task needs 2 classes, but the target has {}", table.source(),
+           printable(target.name), classes);
+  }
+  target.task = task.value_or(classes == 2 ? Task::kBinary : Task::kMulticlass);
+  if (!task && (classes > kMaxIntegerClasses || survey.readable < survey.cells)) {
+    target.reason = count_of(classes, "distinct label");
+  }
+  target.positive_class = target.task == Task::kBinary ? 1 : 0;
+  return target;
+}
+
+size_t find_positive_class(const TargetSchema& target, const std::string& label) {
+  if (target.task != Task::kBinary) {
+    reject("--positive needs a binary task, but this one is {}", name_of(target.task));
+  }
+  const std::optional<uint32_t> found = LevelIndex(target.classes).find(label);
+  if (!found) {
+    reject("--positive '{}' is not a class; the classes are '{}' and '{}'", printable(label),
+           printable(target.classes[0]), printable(target.classes[1]));
+  }
+  return *found;
+}
+
+std::vector<double> read_target(const Table& table, const TargetSchema& target,
+                                const Spelling& hints) {
+  const Column& column = table.column(target.name);
+  if (target.task == Task::kRegression) {
+    return read_strictly(table, column, ColumnType::kNumber, target.spelling, hints);
+  }
+  const LevelIndex index(target.classes);
+  std::vector<double> values(column.size());
+  for (size_t row = 0; row < column.size(); ++row) {
+    const std::optional<uint32_t> code = index.find(column[row]);
+    const auto unknown = static_cast<double>(target.classes.size());
+    values[row] = code ? *code : (is_missing(column[row]) ? kMissing : unknown);
+  }
+  return values;
+}
+
+bool is_labelled(const Table& table, const TargetSchema& target) {
+  const Column* column = table.find(target.name);
+  for (size_t row = 0; column != nullptr && row < column->size(); ++row) {
+    if (!is_missing((*column)[row])) return true;
+  }
+  return false;
+}
+
+std::vector<double> read_truth(const Table& table, const TargetSchema& target,
+                               const Spelling& hints, const WarningSink& warn) {
+  std::vector<double> values = read_target(table, target, hints);
+  const auto unknown = static_cast<double>(target.classes.size());
+  const auto count = static_cast<size_t>(std::ranges::count(values, unknown));
+  if (target.task == Task::kRegression || count == 0) return values;
+  const auto row = static_cast<size_t>(std::ranges::find(values, unknown) - values.begin());
+  const std::string message =
+      fmt::format("{}: '{}' is not one of the model's classes", table.place(row, target.name),
+                  printable(text_of(table.column(target.name)[row])));
+  if (target.task == Task::kBinary || count * 2 > values.size()) throw InputError(message);
+  if (warn)
+    warn(fmt::format("{}; {} as wrong", message,
+                     count_of(count, "such row counts", "such rows count")));
+  return values;
+}
+
+std::vector<double> read_strictly(const Table& table, const Column& column, ColumnType type,
+                                  Spelling spelling, const Spelling& hints) {
+  settle(table, column, type, spelling, hints);
+  std::vector<double> values(column.size());
+  for (size_t row = 0; row < column.size(); ++row) {
+    const std::optional<double> value = read_value(column[row], type, spelling);
+    if (!value) {
+      reject("{}: '{}' is not a {}", table.place(row, column.name), printable(text_of(column[row])),
+             name_of(type));
+    }
+    values[row] = *value;
+  }
+  return values;
+}
+
+std::vector<double> read_weights(const Table& table, const std::string& name,
+                                 const Spelling& hints) {
+  const Column& column = table.column(name);
+  std::vector<double> weights = read_strictly(table, column, ColumnType::kNumber, {}, hints);
+  for (size_t row = 0; row < weights.size(); ++row) {
+    if (std::isnan(weights[row]) || weights[row] < 0) {
+      reject("{}: a weight must be zero or more, but this is '{}'", table.place(row, column.name),
+             printable(text_of(column[row])));
+    }
+  }
+  return weights;
+}
+
+}  // namespace priorfit
