@@ -35,6 +35,7 @@ dependencies:
   - lightgbm=4
   - numpy=2
   - pandas=3
+  - pip=26
   - pyarrow=25
   - pytest=9
   - python=3.13

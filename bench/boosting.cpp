@@ -1,16 +1,25 @@
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <fstream>
 #include <span>
 #include <string>
 
-#include "base/simd.h"
 #include "learners/trees/gbdt_space.h"
 #include "measurements.h"
 #include "reference/lightgbm.h"
 #include "reference/single_fit.h"
 
 namespace priorfit::bench {
+namespace {
+
+/// The best instruction set here that is no better than `limit`. Better ones have lower values.
+int64_t best_target(int64_t limit) {
+  const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  return *std::ranges::lower_bound(targets, limit);
+}
+
+}  // namespace
 
 Json sample_configs(const Json& request) {
   Random random(1);
@@ -27,8 +36,8 @@ Json time_boosting(const Json& request) {
                                                     : Fold{.training = row_range(0, data.rows())};
   const std::string contender = request.at("contender");
   const int threads = request.value("threads", 1);
-  if (contender == "priorfit-avx2")
-    hwy::DisableTargets(HWY_AVX2 - 1);  // Better ones have lower bits.
+  const int64_t target = best_target(contender == "priorfit-avx2" ? HWY_AVX2 : 1);
+  hwy::SetSupportedTargetsForTest(target);
   Json fits;
   for (const Json& config : request.at("configs")) {
     if (contender == "lightgbm") {
@@ -43,7 +52,7 @@ Json time_boosting(const Json& request) {
                       {"leaves", fit.forest().trees().leaves()},
                       {"loss", test_loss(workload, fit.predict(workload.test_features))},
                       {"work", fit.work()},
-                      {"simd", simd_target()}});
+                      {"simd", hwy::TargetName(target)}});
     }
   }
   return fits;

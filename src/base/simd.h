@@ -3,7 +3,6 @@
 #include <hwy/aligned_allocator.h>
 
 #include <cstddef>
-#include <string_view>
 
 namespace priorfit {
 
@@ -17,8 +16,5 @@ using AlignedVector = hwy::AlignedVector<T>;
 
 constexpr size_t divide_up(size_t size, size_t unit) { return (size + unit - 1) / unit; }
 constexpr size_t round_up(size_t size, size_t unit) { return divide_up(size, unit) * unit; }
-
-/// The instruction set that kernels dispatch to, such as "AVX2".
-std::string_view simd_target();
 
 }  // namespace priorfit

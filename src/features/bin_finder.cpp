@@ -62,16 +62,16 @@ std::vector<double> find_edges(std::span<const double> values, const BinOptions&
   size_t filled = 0;
   for (size_t run = 0; run + 1 < ends.size() && edges.size() + 1 < options.max_bin; ++run) {
     if (!is_heavy(run)) filled += run_size(run);
-    const bool enough = filled >= options.min_data_in_bin;
-    const size_t share = filled * std::max<size_t>(light_bins, 1);
-    const bool full = enough && (!crowded || share * (is_heavy(run + 1) ? 2 : 1) >= light_rows);
+    const bool has_share =
+        light_bins > 1 && (filled * light_bins >= light_rows || is_heavy(run + 1));
+    const bool full = filled >= options.min_data_in_bin && (!crowded || has_share);
     if (!full && !is_heavy(run)) continue;
     const double below = sorted[ends[run] - 1];
     const double above = sorted[ends[run]];
     const double middle = std::midpoint(below, above);
     edges.push_back(middle < above ? middle : below);
     light_rows -= filled;
-    if (!is_heavy(run) && light_bins > 0) --light_bins;
+    if (crowded && !is_heavy(run)) --light_bins;
     filled = 0;
   }
   return edges;

@@ -49,7 +49,7 @@ void BinColumns::reset(size_t rows, size_t columns) {
   columns_ = columns;
   // An odd number of cache lines spreads the columns over all cache sets.
   stride_ = rows == 1 ? 1 : (divide_up(rows, kVectorBytes) | 1U) * kVectorBytes;
-  bytes_.resize(columns * stride_ + kVectorBytes);
+  bytes_.resize(columns * stride_ + 2 * kVectorBytes);
 }
 
 void Binning::apply(MatrixView features, BinColumns& bins) const {

@@ -27,7 +27,7 @@ struct ColumnBins {
   void apply(std::span<const double> values, uint8_t* bins) const;
 };
 
-/// Column-major bins. Kernels may read a whole vector from any row.
+/// Column-major bins. Kernels may read two whole vectors from any row.
 class BinColumns {
  public:
   /// Takes a new shape and keeps the memory if it suffices.
