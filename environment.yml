@@ -24,6 +24,7 @@ dependencies:
   - xxhash=0.8
   - zstd=1
   # Checks
+  - clang-22=22  # clang-tidy needs its headers
   - clang-format=22
   - clang-tools=22
   - mypy=1

@@ -65,7 +65,7 @@ class Table {
   size_t row_number(size_t row) const { return row_numbers_.empty() ? row + 1 : row_numbers_[row]; }
 
   /// The column of this name or, failing that, the only one that differs from it just in letter
-  /// case and padding. Null if there is none.
+  /// case, spaces and underscores. Null if there is none.
   const Column* find(std::string_view name) const;
   /// As `find`, but throws InputError.
   const Column& column(std::string_view name) const;

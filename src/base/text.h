@@ -18,7 +18,7 @@ std::string_view trim(std::string_view text);
 /// Whether `text` is the ASCII word `lowercase`, in any letter case.
 bool is_word(std::string_view text, std::string_view lowercase);
 
-/// Unicode case folding and composition: texts that read the same fold to the same bytes.
+/// Unicode case folding and NFKC: texts that read the same fold to the same bytes.
 std::string fold_case(std::string_view text);
 
 /// Users' text made fit for a terminal: on one line, with no control characters, and cut short.

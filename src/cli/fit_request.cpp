@@ -76,13 +76,15 @@ void add_model_options(CLI::App& command, FitRequest& request) {
         options.params[name] = value;
       },
       "Fit just one configuration, with this hyperparameter");
-  command.add_flag_callback(
-      "--list-params",
-      [&options] {
-        print(describe_hyperparameters(options.model == "auto" ? "gbdt" : options.model));
-        throw CLI::Success();
-      },
-      "Show the family's hyperparameters and exit");
+  const auto list_params = [](const std::string& family) {
+    print(describe_hyperparameters(family));
+    throw CLI::Success();
+  };
+  command
+      .add_option_function<std::string>("--list-params", list_params,
+                                        "Show a family's hyperparameters and exit")
+      ->type_name("FAMILY")
+      ->trigger_on_parse();
   command.add_option("--portfolio", request.portfolio, "A JSON file of configurations")
       ->type_name("FILE");
   command.add_option("--k", options.k, "Fit exactly the first N configurations")->type_name("N");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace priorfit {
 namespace {
@@ -12,16 +13,19 @@ constexpr size_t kGroup = 8;
 
 TreeWalker::TreeWalker(const Trees& trees)
     : trees_(trees.size()),
+      group_depths_(divide_up(trees_, kGroup)),
       nodes_(2 * trees.leaves() - trees.size()),
       values_(nodes_.size()),
       set_of_(trees.sets().empty() ? 0 : nodes_.size()),
       right_sets_(1) {
   std::vector<uint32_t> node_of_leaf;
+  std::vector<uint32_t> depth_of_leaf;
   uint32_t next = 0;
   for (size_t t = 0; t < trees.size(); ++t) {
     const TreeView tree = trees[t];
     roots_.push_back(next);
     node_of_leaf.assign(1, next++);
+    depth_of_leaf.assign(1, 0);
     for (const TreeSplit& split : tree.splits) {
       const uint32_t node = node_of_leaf[split.leaf];
       nodes_[node].column = split.column;
@@ -35,7 +39,10 @@ TreeWalker::TreeWalker(const Trees& trees)
       }
       node_of_leaf[split.leaf] = next++;
       node_of_leaf.push_back(next++);
+      depth_of_leaf.push_back(++depth_of_leaf[split.leaf]);
     }
+    group_depths_[t / kGroup] =
+        std::max(group_depths_[t / kGroup], std::ranges::max(depth_of_leaf));
     for (size_t leaf = 0; leaf < node_of_leaf.size(); ++leaf) {
       nodes_[node_of_leaf[leaf]].left = node_of_leaf[leaf];
       values_[node_of_leaf[leaf]] = tree.values[leaf];
@@ -46,21 +53,24 @@ TreeWalker::TreeWalker(const Trees& trees)
 
 template <bool kSets>
 void TreeWalker::walk(const uint8_t* bins, std::span<float> scores) const {
+  const Node* nodes = nodes_.data();
   size_t output = 0;
   for (size_t first = 0; first < trees_; first += kGroup) {
-    std::array<uint32_t, kGroup> at{};
+    std::array<size_t, kGroup> at{};
     std::copy_n(&roots_[first], kGroup, at.begin());
-    for (uint32_t moved = 1; moved != 0;) {
-      moved = 0;
+    // Children come after their parent, so the positions' sum rises until every walk has ended.
+    size_t sum = 0;
+    for (size_t levels = group_depths_[first / kGroup]; levels > 0; --levels) {
+      const size_t sum_before = std::exchange(sum, 0);
       HWY_UNROLL(8)
-      for (uint32_t& index : at) {
-        const Node& node = nodes_[index];
+      for (size_t& index : at) {
+        const Node& node = nodes[index];
         const uint8_t bin = bins[node.column];
-        uint32_t next = node.left + (node.range.contains(bin) ? 0 : 1);
+        size_t next = size_t{node.left} + (node.range.contains(bin) ? 0 : 1);
         if constexpr (kSets) next += right_sets_[set_of_[index]].contains(bin) ? 1 : 0;
-        moved |= next ^ index;
-        index = next;
+        sum += index = next;
       }
+      if (sum == sum_before) break;
     }
     for (size_t i = 0; i < std::min(kGroup, trees_ - first); ++i) {
       scores[output] += values_[at[i]];

@@ -30,6 +30,7 @@ class TreeWalker {
   void walk(const uint8_t* bins, std::span<float> scores) const;
 
   size_t trees_;
+  std::vector<uint32_t> group_depths_;  ///< Of the deepest tree in each group.
   std::vector<uint32_t> roots_;
   std::vector<Node> nodes_;
   std::vector<float> values_;       ///< By node.

@@ -47,10 +47,11 @@ bool is_empty(const Cell& cell) {
 bool is_missing(const Cell& cell) {
   if (const double* number = std::get_if<double>(&cell)) return !std::isfinite(*number);
   constexpr auto kWords = std::to_array<std::string_view>(
-      {"",     "na",   "n/a",  "n.a.", "nan",      "-nan",      "nat",     "null",    "none",
-       "nil",  "<na>", "\\n",  "?",    "-",        "--",        "\u2013",  "\u2014",  ".",
-       "#n/a", "inf",  "+inf", "-inf", "infinity", "-infinity", "missing", "#div/0!", "#value!"});
-  return is_any_word(trim(std::get<std::string_view>(cell)), kWords);
+      {"na",   "n/a",  "n.a.", "nan",      "-nan",      "nat",     "null",    "none",   "nil",
+       "<na>", "\\n",  "?",    "-",        "--",        "\u2013",  "\u2014",  ".",      "#n/a",
+       "inf",  "+inf", "-inf", "infinity", "-infinity", "missing", "#div/0!", "#value!"});
+  const std::string_view text = trim(std::get<std::string_view>(cell));
+  return text.empty() || (!is_digit(text.back()) && is_any_word(text, kWords));
 }
 
 std::string text_of(const Cell& cell) {

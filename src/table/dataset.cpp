@@ -17,21 +17,40 @@
 namespace priorfit {
 namespace {
 
+/// Whether a spreadsheet's row of totals ends the table: its target is the sum of all the others.
+bool ends_with_total(std::span<const double> targets) {
+  constexpr size_t kRowsToBeSure = 10;
+  double sum = 0;
+  double largest = 0;
+  for (const double value : targets.first(std::max<size_t>(targets.size(), 1) - 1)) {
+    if (std::isnan(value)) continue;
+    sum += value;
+    largest = std::max(largest, std::abs(value));
+  }
+  return targets.size() > kRowsToBeSure && std::abs(sum) > 2 * largest &&
+         std::abs(targets.back() - sum) <= 1e-4 * std::abs(sum);
+}
+
 /// The rows of a table that can be learned from, and their labels.
 class LabelledRows {
  public:
   LabelledRows(const Table& table, const TargetSchema& target, const FitOptions& options,
                bool weighted, const WarningSink& warn)
       : whole_(&table) {
-    const std::vector<double> values = read_target(table, target, options.spelling);
+    std::vector<double> values = read_target(table, target, options.spelling);
     const std::vector<double> weights = weighted && options.weight
                                             ? read_weights(table, *options.weight, options.spelling)
                                             : std::vector(values.size(), 1.0);
     const bool classes = target.task != Task::kRegression;
+    if (!classes && ends_with_total(values)) {
+      values.pop_back();
+      if (warn) warn(table.place(values.size(), target.name) + ": this row of totals is left out");
+    }
     std::vector<size_t> kept;
     std::vector<size_t> unlabelled;
     for (size_t row = 0; row < values.size(); ++row) {
-      if (std::isnan(values[row]) || (classes && values[row] >= double(target.classes.size()))) {
+      if (std::isnan(values[row]) ||
+          (classes && values[row] >= static_cast<double>(target.classes.size()))) {
         unlabelled.push_back(row);
       } else if (weights[row] > 0) {
         kept.push_back(row);

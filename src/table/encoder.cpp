@@ -12,8 +12,8 @@ namespace priorfit {
 namespace {
 
 /// Writes a cell's features to `out[0]`, `out[stride]` and so on. False if it was of no use.
-bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spelling& spelling,
-                 double* out, size_t stride) {
+bool convert_cell(const Encoder::Input& input, const Cell& cell, const Spelling& spelling,
+                  double* out, size_t stride) {
   const ColumnSchema& column = input.column;
   if (column.type == ColumnType::kCategory) {
     const std::optional<uint32_t> code = input.levels.find(cell);
@@ -28,6 +28,17 @@ bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spelling& 
     out += stride;
   }
   return read.has_value();
+}
+
+/// As `convert_cell`, but inlined for the commonest cell: a number that is already one.
+inline bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spelling& spelling,
+                        double* out, size_t stride) {
+  const double* number = std::get_if<double>(&cell);
+  if (number == nullptr || !std::isfinite(*number) || input.column.type != ColumnType::kNumber) {
+    return convert_cell(input, cell, spelling, out, stride);
+  }
+  *out = *number;
+  return true;
 }
 
 }  // namespace
@@ -97,7 +108,7 @@ void TableEncoder::report(const WarningSink& warn) const {
     const ColumnState& state = states_[i];
     const ColumnType type = encoder_->inputs()[i].column.type;
     const bool category = type == ColumnType::kCategory;
-    if (state.unusable <= (category ? rows_ / 2 : 0)) continue;
+    if (state.unusable <= (category ? rows_ / 5 : 0)) continue;
     warn(fmt::format("{} is not a {}{}; {} taken as missing", state.first_unusable,
                      category ? "known " : "", name_of(type),
                      count_of(state.unusable, "such cell is", "such cells are")));

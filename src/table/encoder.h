@@ -45,7 +45,7 @@ class TableEncoder {
 
   /// Throws InputError if a column is absent or ambiguous.
   Matrix encode(const Table& batch, ThreadPool& pool);
-  /// One warning for each column that had unreadable cells, or mostly unseen ones.
+  /// One warning for each column that had unreadable cells, or many unseen ones.
   void report(const WarningSink& warn) const;
 
  private:

@@ -31,6 +31,7 @@ std::string merge_key(std::string_view text) {
 /// Equal for spellings that may mean the same.
 std::string loose_key(std::string_view text) {
   constexpr double kLargestExactInteger = 0x1p53;
+  if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
   if (const std::optional<bool> flag = parse_boolean(text)) return *flag ? "1" : "0";
   for (const DecimalMark mark : {DecimalMark::kPoint, DecimalMark::kComma}) {
     const std::optional<double> number = parse_number(text, mark);
@@ -55,7 +56,9 @@ TextMap<size_t> count_spellings(const Column& column) {
   return counts;
 }
 
-void sort_names(std::vector<std::string>& names) {
+}  // namespace
+
+void sort_levels(std::vector<std::string>& names) {
   std::vector<std::pair<double, std::string>> numbered;
   for (const std::string& name : names) {
     const std::optional<double> number = parse_number(name, DecimalMark::kPoint);
@@ -68,8 +71,6 @@ void sort_names(std::vector<std::string>& names) {
   std::ranges::sort(numbered);
   std::ranges::transform(numbered, names.begin(), [](const auto& entry) { return entry.second; });
 }
-
-}  // namespace
 
 Levels collect_levels(const Column& column) {
   Levels levels;
@@ -86,7 +87,7 @@ Levels collect_levels(const Column& column) {
     levels.merged = {loser->first, slot->second->first};
   }
   for (const auto& [key, entry] : commonest) levels.names.push_back(entry->first);
-  sort_names(levels.names);
+  sort_levels(levels.names);
   return levels;
 }
 

@@ -13,12 +13,14 @@
 namespace priorfit {
 
 struct Levels {
-  /// Sorted: by value if all are numbers, else by code point.
-  std::vector<std::string> names;
-  size_t cells = 0;  ///< That are not empty.
+  std::vector<std::string> names;  ///< Sorted.
+  size_t cells = 0;                ///< That are not empty.
   /// A spelling that was merged into another, and that other. Empty if there was none.
   std::pair<std::string, std::string> merged;
 };
+
+/// By value if all are numbers, else by code point.
+void sort_levels(std::vector<std::string>& names);
 
 /// The distinct values of a column. Spellings of one value (1 and 1.0; Paris and PARIS) merge into
 /// the commonest. Short codes keep their case, since "a" and "A" often differ in meaning.

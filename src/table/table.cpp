@@ -9,6 +9,16 @@
 #include "base/text.h"
 
 namespace priorfit {
+namespace {
+
+/// Equal for "Weekly Hours" and "weekly_hours".
+std::string name_key(std::string_view name) {
+  std::string key = fold_case(name);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '\t'; });
+  return key;
+}
+
+}  // namespace
 
 void TextCells::append(const TextCells& more) {
   const size_t first = offsets_.size();
@@ -51,8 +61,8 @@ const Column* Table::find(std::string_view name) const {
   if (const auto exact = positions_.find(name); exact != positions_.end()) {
     return &columns_[exact->second];
   }
-  const std::string wanted = fold_case(trim(name));
-  const auto matches = [&](const Column& column) { return fold_case(trim(column.name)) == wanted; };
+  const std::string wanted = name_key(name);
+  const auto matches = [&](const Column& column) { return name_key(column.name) == wanted; };
   if (std::ranges::count_if(columns_, matches) != 1) return nullptr;
   return &*std::ranges::find_if(columns_, matches);
 }

@@ -47,16 +47,19 @@ std::pair<bool, std::string> is_quantity(const Column& column, const Spelling& s
   return {false, fmt::format("{} distinct whole numbers", distinct.size())};
 }
 
-void list_classes(const Table& table, const Column& column, bool numeric, TargetSchema& target,
+void list_classes(const Table& table, const Column& column, TargetSchema& target,
                   const WarningSink& warn) {
   Levels levels = collect_levels(column);
-  if (numeric || std::ranges::all_of(levels.names, [](std::string_view name) {
-        return parse_boolean(name) || is_word(name, "na") || is_word(name, "nan");
+  // Among numbers or flags, NA is a missing value. Among words it may be a class, as None always
+  // may.
+  const auto marks_missing = [](std::string_view name) {
+    return is_missing(name) && !is_word(name, "none");
+  };
+  if (std::ranges::all_of(levels.names, [&](std::string_view name) {
+        return read_value(name, ColumnType::kNumber, target.spelling).has_value();
       })) {
-    // NA among numbers or flags is a missing value; among words it may be a class.
-    Table known;
-    std::erase_if(levels.names, [](std::string_view name) { return is_missing(name); });
-    levels.names = collect_levels(known.add("", levels.names).columns()[0]).names;
+    std::erase_if(levels.names, marks_missing);
+    sort_levels(levels.names);
   }
   if (!levels.merged.first.empty() && warn) {
     warn(fmt::format("{}: the labels '{}' and '{}' are taken as one class", table.source(),
@@ -88,7 +91,7 @@ TargetSchema infer_target(const Table& table, const Column& column, std::optiona
     target.reason = numeric ? reason : "labels that are not numbers";
     if (numeric && quantity && !holds_digit_codes(column)) return target;
   }
-  list_classes(table, column, numeric, target, warn);
+  list_classes(table, column, target, warn);
   const size_t classes = target.classes.size();
   if (task == Task::kBinary && classes > 2) {
     reject("{}, column '{}': a binary task needs 2 classes, but the target has {}", table.source(),
@@ -133,7 +136,8 @@ std::vector<double> read_target(const Table& table, const TargetSchema& target,
 bool is_labelled(const Table& table, const TargetSchema& target) {
   const Column* column = table.find(target.name);
   for (size_t row = 0; column != nullptr && row < column->size(); ++row) {
-    if (!is_missing((*column)[row])) return true;
+    const Cell cell = (*column)[row];
+    if (!is_missing(cell) || std::ranges::count(target.classes, text_of(cell)) > 0) return true;
   }
   return false;
 }

@@ -68,7 +68,7 @@ TEST_P(BoosterOn, RegressionGrowsLightGbmsTrees) {
   const Dataset narrow =
       dataset_of(random_table({.rows = 1500, .numbers = 1, .distinct = 60, .categories = false}));
   expect_same_trees(narrow, for_rounds(8, {{"lambda_l1", 2.0}}));
-  expect_same_trees(narrow, for_rounds(8, {{"lambda_l2", 5.0}}));
+  expect_same_trees(narrow, for_rounds(8, {{"lambda_l2", 5.0}, {"num_leaves", 12.0}}));
   expect_same_trees(narrow, for_rounds(8, {{"min_gain_to_split", 0.5}}));
 }
 

@@ -105,6 +105,12 @@ TEST(Dataset, SpellingIsSettledByTheWholeTableOrRefused) {
   EXPECT_EQ(dataset_of(table_with({cycle("d", {"03/01/1970", "25/04/1970"})})).features(0, 0), 2);
 }
 
+TEST(Dataset, LeavesOutARowOfTotals) {
+  const auto values =
+      generate(31, [](size_t row) { return row < 30 ? 0.5 * static_cast<double>(row) : 217.5; });
+  EXPECT_EQ(dataset_of(Table().add("x", values).add("y", values)).rows(), 30);
+}
+
 TEST(Dataset, LeavesOutRowsWithoutTargetOrWeight) {
   Table table;
   table.add("x", {1, 2, 3, 4, 5})

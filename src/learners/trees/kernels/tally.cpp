@@ -13,7 +13,7 @@ namespace {
 /// Columns tallied in one pass: their positions fit in registers, and their tallies in L1.
 constexpr size_t kColumnsPerPass = 8;
 /// Rows that go through all passes together, while their bins are in the cache.
-constexpr size_t kTileRows = 1024;
+constexpr size_t kTileRows = 512;
 
 template <size_t kColumns, bool kPrefetch>
 void tally_pass(const RowSet& set, const HistogramColumn* columns, Gradient* __restrict tallies) {

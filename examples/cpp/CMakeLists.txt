@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.25)
+project(fit_and_predict LANGUAGES CXX)
+
+if(NOT TARGET priorfit::priorfit)
+  find_package(priorfit 0.1 CONFIG REQUIRED)
+endif()
+
+add_executable(fit_and_predict main.cpp)
+target_link_libraries(fit_and_predict PRIVATE priorfit::priorfit)

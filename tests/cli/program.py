@@ -1,0 +1,63 @@
+"""Runs the built program as a user would."""
+
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("PRIORFIT_BUILD", ROOT / "build" / "release")).resolve()
+PRIORFIT = BUILD / "bin" / "priorfit"
+EXAMPLES = ROOT / "examples"
+QUICK = ("--param", "num_iterations=30", "--folds", 2)
+
+
+def run(*arguments, status=0, **options):
+    command = [PRIORFIT, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def fit(table, *arguments, target="y"):
+    return json.loads(run("fit", table, "--target", target, "--json", *arguments).stdout)
+
+
+def predict(model, table, *arguments):
+    text = run("predict", model, table, *arguments).stdout
+    return pd.read_csv(io.StringIO(text), keep_default_na=False, float_precision="round_trip")
+
+
+def refusal(*arguments):
+    """The message of a command that must exit 2 and leave no file behind."""
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    done = run(*arguments, status=2)
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+    return done.stderr
+
+
+def save(frame, name="table.csv"):
+    frame.to_csv(name, index=False)
+    return name
+
+
+def random_frame(task, rows=600, seed=0):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "size": rng.normal(size=rows).round(3),
+            "load": np.where(rng.random(rows) < 0.1, np.nan, rng.random(rows).round(3)),
+            "kind": rng.choice([f"kind {i}" for i in range(12)], rows),
+        }
+    )
+    signal = frame["size"] + frame["kind"].str[5:].astype(int) % 3 + rng.normal(size=rows) / 2
+    frame["y"] = {
+        "regression": np.exp(signal / 2),
+        "binary": np.where(signal > 1.5, "sick", "well"),
+        "multiclass": np.select([signal < 0, signal < 1.5], ["low", "mid"], "high"),
+    }[task]
+    return frame

@@ -1,0 +1,116 @@
+"""However a table is saved, it must give the clean file's model and predictions."""
+
+import csv
+import io
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from program import EXAMPLES, QUICK, fit, refusal, run
+
+CLEAN = pd.read_csv(EXAMPLES / "train.csv", parse_dates=["joined"]).replace("north", "nörd")
+TEXT = CLEAN.to_csv(index=False)
+
+
+def as_text(text, encoding="utf-8"):
+    return lambda path: path.write_bytes(text.encode(encoding))
+
+
+def as_csv(frame=CLEAN, **options):
+    return lambda path: frame.to_csv(path, **{"index": False, **options})
+
+
+def compressed(codec):
+    def write(path):
+        with pa.CompressedOutputStream(str(path), codec) as stream:
+            stream.write(TEXT.encode())
+
+    return write
+
+
+TYPED = CLEAN.assign(
+    autopay=CLEAN["autopay"] == "yes",
+    plan=CLEAN["plan"].astype("category"),
+    age=CLEAN["age"].astype("Int16"),
+)
+WRITERS = {
+    "tabs.tsv": as_csv(sep="\t"),
+    "pipes.txt": as_csv(sep="|"),
+    "german.csv": as_csv(sep=";", decimal=",", date_format="%d.%m.%Y"),
+    "american.csv": as_csv(date_format="%m/%d/%Y", quoting=csv.QUOTE_ALL),
+    "british.csv": as_csv(date_format="%d/%m/%y", na_rep="N/A"),
+    "indexed.csv": as_csv(index=True),
+    "capitals.csv": as_csv(CLEAN.rename(columns=str.upper).replace({"basic": "Basic"})),
+    "windows.csv": as_text(TEXT.replace("\n", "\r\n"), "utf-8-sig"),
+    "mac.csv": as_text(TEXT.replace("\n", "\r")),
+    "wide.csv": as_text(TEXT, "utf-16"),
+    "padded.csv": as_text(TEXT.replace(",", " , ").rstrip()),
+    "titled.csv": as_text("Subscribers, 2026\n\nExported,,,,,,,,\n" + TEXT),
+    "gaps.csv": as_text(TEXT.replace("\n10100", "\n\n,,,,,,,,\n  \n10100") + ",,,,,,,,\n\n"),
+    "t.csv.gz": compressed("gzip"),
+    "t.csv.bz2": compressed("bz2"),
+    "t.csv.zst": compressed("zstd"),
+    "t.csv.lz4": compressed("lz4"),
+    "t.parquet": lambda path: TYPED.to_parquet(path, row_group_size=300),
+    "t.feather": lambda path: TYPED.to_feather(path, chunksize=300),
+}
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    (folder / "t.csv").write_text(TEXT)
+    fit(folder / "t.csv", *QUICK, "--out", folder / "m.pfit", target="cancelled")
+    return folder / "m.pfit", run("predict", folder / "m.pfit", folder / "t.csv").stdout
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_the_same_result(name, clean):
+    model, expected = clean
+    WRITERS[name](Path(name))
+    assert run("predict", model, name).stdout == expected
+    fit(name, *QUICK, target="cancelled")
+    assert run("predict", "model.pfit", name).stdout == expected
+
+
+def test_another_encoding_must_be_named(clean):
+    model, expected = clean
+    Path("t.csv").write_bytes(TEXT.encode("cp1252"))
+    assert "column 'region': the text is not UTF-8" in refusal("predict", model, "t.csv")
+    assert run("predict", model, "t.csv", "--encoding", "windows-1252").stdout == expected
+
+
+def test_ambiguous_dates_must_be_settled(clean):
+    early = CLEAN[CLEAN["joined"].dt.day <= 12]
+    early.to_csv("iso.csv", index=False)
+    early.to_csv("dmy.csv", index=False, date_format="%d/%m/%Y")
+    assert "--date-order" in refusal("predict", clean[0], "dmy.csv")
+    settled = run("predict", clean[0], "dmy.csv", "--date-order", "dmy")
+    assert settled.stdout == run("predict", clean[0], "iso.csv").stdout
+
+
+@pytest.mark.parametrize("name", ["t.csv.gz", "t.parquet", "t.feather"])
+def test_a_cut_file_is_refused(name):
+    WRITERS[name](path := Path(name))
+    path.write_bytes(path.read_bytes()[:-200])
+    assert f"cannot read {name}" in refusal("fit", name, "--target", "cancelled")
+
+
+@settings(
+    max_examples=25,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    notes=st.lists(st.text(" ,;\t|\"'\n=aé日1"), min_size=1, max_size=20),
+    separator=st.sampled_from(",;\t"),
+)
+def test_any_text_is_copied_through(clean, notes, separator):
+    CLEAN.head(len(notes)).assign(note=notes).to_csv("t.csv", index=False, sep=separator)
+    copied = run("predict", clean[0], "t.csv", "--keep", "note", "--verbatim").stdout
+    assert [row["note"] for row in csv.DictReader(io.StringIO(copied))] == notes
