@@ -13,6 +13,8 @@ namespace priorfit {
 using ParamValue = std::variant<bool, double, std::string>;
 using Params = std::map<std::string, ParamValue, std::less<>>;
 
+std::string to_text(const ParamValue& value);
+
 /// A model family and the hyperparameters that differ from its defaults.
 struct Config {
   std::string family = "gbdt";

@@ -15,7 +15,7 @@ struct MatrixView {
 
   std::span<const double> column(size_t index) const { return {data + index * stride, rows}; }
   MatrixView slice(size_t first_row, size_t count) const {
-    return {data + first_row, count, columns, stride};
+    return {.data = data + first_row, .rows = count, .columns = columns, .stride = stride};
   }
 };
 
@@ -40,7 +40,9 @@ class Matrix {
   std::span<const double> column(size_t index) const { return view().column(index); }
   double& operator()(size_t row, size_t column) { return values_[column * rows_ + row]; }
   double operator()(size_t row, size_t column) const { return values_[column * rows_ + row]; }
-  MatrixView view() const { return {values_.data(), rows_, columns_, rows_}; }
+  MatrixView view() const {
+    return {.data = values_.data(), .rows = rows_, .columns = columns_, .stride = rows_};
+  }
 
  private:
   size_t rows_ = 0;

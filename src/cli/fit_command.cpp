@@ -56,7 +56,8 @@ Model fit_with_progress(const FitRequest& request, const Table* test, const Stop
   const std::optional<Table> validation = read_if_given(request.validation, request.read);
   if (validation) options.validation = &*validation;
   // Reading counts against the limit. If it took all of it, the fit does the least that it can.
-  if (options.time > 0) options.time = std::max(*options.time - clock.seconds(), 1e-3);
+  if (options.time && *options.time > 0)
+    options.time = std::max(*options.time - clock.seconds(), 1e-3);
 
   ProgressBar bar;
   return fit(table, options,

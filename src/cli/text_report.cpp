@@ -37,8 +37,7 @@ std::string loss_name(std::string_view name) {
 }
 
 std::string param_text(const Params::value_type& param) {
-  return printable(std::visit(
-      [&](const auto& value) { return fmt::format("{}={}", param.first, value); }, param.second));
+  return printable(param.first + "=" + to_text(param.second));
 }
 
 /// A config in one short line: all of a few hyperparameters, or the ones that matter most.
@@ -130,6 +129,7 @@ std::string members_text(const FitReport& report) {
 
 std::string evaluation_text(std::string_view title, const Evaluation& evaluation) {
   std::vector<Line> lines;
+  lines.reserve(evaluation.scores.size());
   for (const Score& score : evaluation.scores) {
     lines.push_back(
         {score.metric, std::isnan(score.value) ? "undefined" : fmt::format("{:.6g}", score.value)});

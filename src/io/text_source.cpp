@@ -9,12 +9,9 @@
 #include "io/arrow_status.h"
 
 namespace priorfit {
+namespace {
 
-TextSource::TextSource(std::shared_ptr<arrow::io::InputStream> input, std::string source,
-                       std::optional<std::string> encoding)
-    : input_(std::move(input)), source_(std::move(source)), encoding_(std::move(encoding)) {}
-
-icu::LocalUConverterPointer TextSource::open_converter(const char* encoding) const {
+icu::LocalUConverterPointer open_converter(const char* encoding) {
   UErrorCode status = U_ZERO_ERROR;
   icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
@@ -22,6 +19,12 @@ icu::LocalUConverterPointer TextSource::open_converter(const char* encoding) con
   if (U_FAILURE(status) != 0) reject("unknown --encoding '{}'", printable(encoding));
   return converter;
 }
+
+}  // namespace
+
+TextSource::TextSource(std::shared_ptr<arrow::io::InputStream> input, std::string source,
+                       std::optional<std::string> encoding)
+    : input_(std::move(input)), source_(std::move(source)), encoding_(std::move(encoding)) {}
 
 bool TextSource::read(size_t bytes, std::string& text) {
   const auto buffer = check(input_->Read(static_cast<int64_t>(bytes)), source_);

@@ -22,7 +22,6 @@ class TextSource {
 
  private:
   void decode(std::string_view bytes, std::string& text);
-  icu::LocalUConverterPointer open_converter(const char* encoding) const;
 
   std::shared_ptr<arrow::io::InputStream> input_;
   std::string source_;

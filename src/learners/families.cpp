@@ -13,8 +13,8 @@
 namespace priorfit {
 
 std::span<const Family> all_families() {
-  static const std::array kFamilies{gbdt_family()};
-  return kFamilies;
+  static const std::array families{gbdt_family()};
+  return families;
 }
 
 const Family& find_family(std::string_view name) {

@@ -30,10 +30,6 @@ std::optional<double> as_number(const Parameter& parameter, const ParamValue& va
   return parameter.kind == Kind::kFlag ? std::optional(*flag ? 1.0 : 0.0) : std::nullopt;
 }
 
-std::string to_text(const ParamValue& value) {
-  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
-}
-
 std::string valid_values(const Parameter& parameter) {
   if (parameter.kind == Kind::kFlag) return "true or false";
   return fmt::format("{} from {:.10g} to {:.10g}",
@@ -56,6 +52,12 @@ double draw(const Parameter& parameter, Random& random) {
 }
 
 }  // namespace
+
+std::string to_text(const ParamValue& value) {
+  if (const bool* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  const double* number = std::get_if<double>(&value);
+  return number != nullptr ? text_of(*number) : std::get<std::string>(value);
+}
 
 const Parameter& Space::find(std::string_view name) const {
   const auto found = std::ranges::find(parameters_, name, &Parameter::name);

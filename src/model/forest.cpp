@@ -11,7 +11,7 @@ Forest::Forest(Trees trees, Readout readout)
     : trees_(std::move(trees)), readout_(std::move(readout)) {}
 
 const TreeWalker& Forest::walker() const {
-  std::call_once(lazy_->built, [&] { lazy_->walker.emplace(trees_); });
+  std::call_once(lazy_->built, [&] { lazy_->walker = std::make_unique<TreeWalker>(trees_); });
   return *lazy_->walker;
 }
 

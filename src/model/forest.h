@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
-#include <optional>
+
 #include <vector>
 
 #include "base/matrix.h"
@@ -39,7 +39,7 @@ class Forest {
   /// Built on first use, since batches never need it.
   struct LazyWalker {
     std::once_flag built;
-    std::optional<TreeWalker> walker;
+    std::unique_ptr<TreeWalker> walker;
   };
 
   const TreeWalker& walker() const;

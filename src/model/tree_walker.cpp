@@ -66,9 +66,9 @@ void TreeWalker::walk(const uint8_t* bins, std::span<float> scores) const {
       for (size_t& index : at) {
         const Node& node = nodes[index];
         const uint8_t bin = bins[node.column];
-        size_t next = size_t{node.left} + (node.range.contains(bin) ? 0 : 1);
-        if constexpr (kSets) next += right_sets_[set_of_[index]].contains(bin) ? 1 : 0;
-        sum += index = next;
+        const bool in_right_set = kSets && right_sets_[set_of_[index]].contains(bin);
+        index = size_t{node.left} + (node.range.contains(bin) ? 0 : 1) + (in_right_set ? 1 : 0);
+        sum += index;
       }
       if (sum == sum_before) break;
     }

@@ -27,7 +27,7 @@ constexpr size_t kEnsembleSteps = 40;
 constexpr size_t kMaxFolds = 100;
 
 void check_options(const FitOptions& options) {
-  if (options.time && !(*options.time > 0 && std::isfinite(*options.time))) {
+  if (options.time && (*options.time <= 0 || !std::isfinite(*options.time))) {
     reject("--time must be more than zero, but is {}", *options.time);
   }
   if (options.folds && (*options.folds < 1 || *options.folds > kMaxFolds)) {
@@ -103,7 +103,8 @@ StagePtr blend(std::vector<TrialResult> results, const Judge& judge, const FitOp
   std::vector<StagePtr> members;
   auto weight = ensemble.weights.begin();
   for (TrialResult& result : results) {
-    if (result.snapshot && (result.report.weight = *weight++) > 0) {
+    if (result.snapshot) result.report.weight = *weight++;
+    if (result.snapshot && result.report.weight > 0) {
       average.weights.push_back(result.report.weight);
       members.push_back(result.snapshot->member);
     }

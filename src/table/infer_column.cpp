@@ -176,7 +176,7 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
   if (holds_booleans(column)) return typed(column, ColumnType::kBoolean, "holds yes and no");
   if (mostly_readable(survey_column(column, ColumnType::kNumber))) {
     if (!holds_digit_codes(column)) return as_number(column);
-    ColumnSchema codes = as_words(column, "digit codes");
+    const ColumnSchema codes = as_words(column, "digit codes");
     // Unique values that are padded or long may still measure something, as timestamps do.
     return codes.used() || has_identifier_name(column) ? codes : as_number(column);
   }

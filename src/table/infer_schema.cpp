@@ -31,6 +31,7 @@ std::map<const Column*, std::string_view> find_roles(const Table& table,
 
 void settle_columns(const Table& table, const Spelling& hints, Schema& schema) {
   std::vector<SpelledColumn> spelled;
+  spelled.reserve(schema.columns.size());
   for (ColumnSchema& column : schema.columns) {
     spelled.push_back(
         {.column = &table.column(column.name), .type = column.type, .spelling = &column.spelling});

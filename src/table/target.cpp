@@ -128,7 +128,8 @@ std::vector<double> read_target(const Table& table, const TargetSchema& target,
   for (size_t row = 0; row < column.size(); ++row) {
     const std::optional<uint32_t> code = index.find(column[row]);
     const auto unknown = static_cast<double>(target.classes.size());
-    values[row] = code ? *code : (is_missing(column[row]) ? kMissing : unknown);
+    values[row] = code ? *code : unknown;
+    if (!code && is_missing(column[row])) values[row] = kMissing;
   }
   return values;
 }

@@ -30,8 +30,7 @@ std::string settings_for(const Schema& schema, const Params& params, int threads
   if (!categories.empty())
     settings += fmt::format(" categorical_feature={}", fmt::join(categories, ","));
   for (const auto& [name, value] : params) {
-    settings +=
-        std::visit([&](const auto& held) { return fmt::format(" {}={}", name, held); }, value);
+    settings += fmt::format(" {}={}", name, to_text(value));
   }
   return settings;
 }

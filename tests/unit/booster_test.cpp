@@ -42,6 +42,7 @@ void expect_same_trees(const Dataset& data, const Params& params) {
             1e-4);
 }
 
+using BoosterOn = test::EveryTarget;
 PRIORFIT_ON_EVERY_TARGET(BoosterOn);
 
 TEST_P(BoosterOn, RegressionGrowsLightGbmsTrees) {
@@ -105,7 +106,7 @@ TEST(Booster, MatchesLightGbmsLossOnSampledConfigs) {
     std::fill_n(unseen.weights.begin(), 2000, 0);
     const auto loss = [&](const Matrix& predictions) {
       return find_metric(task == Task::kRegression ? "rmse" : "log_loss", task)
-          .loss({&data.schema.target, &unseen, &predictions});
+          .loss({.target = &data.schema.target, .labels = &unseen, .predictions = &predictions});
     };
     const double ratio = loss(SingleFit(data, fold, params, 1).predict(data.features)) /
                          loss(LightGbm(data, fold, params, 1).predict(data.features, task));

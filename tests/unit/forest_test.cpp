@@ -44,6 +44,7 @@ float follow(TreeView tree, const BinColumns& bins, size_t row) {
   return tree.values[leaf];
 }
 
+using ForestPrediction = test::EveryTarget;
 PRIORFIT_ON_EVERY_TARGET(ForestPrediction);
 
 TEST_P(ForestPrediction, BatchesAndSingleRowsMatchThePlainSumExactly) {

@@ -38,6 +38,7 @@ struct RandomScores {
   AlignedVector<float> scores, targets, weights;
 };
 
+using Objective = test::EveryTarget;
 PRIORFIT_ON_EVERY_TARGET(Objective);
 
 TEST_P(Objective, ProbabilitiesAndLogLosses) {

@@ -22,7 +22,7 @@ constexpr uint64_t kCases = 60;
 /// A random leaf of a random table.
 struct RandomLeaf {
   RandomLeaf(uint64_t seed, size_t most_rows) : random(seed), columns(1 + random.below(70)) {
-    const size_t table_rows = 2 * (2 + random.below(most_rows - 1));
+    const size_t table_rows = 2 * (size_t{2} + random.below(most_rows - 1));
     bins.resize(table_rows * columns + kVectorBytes);
     for (auto* lane : {&tests, &one_hot, &has_missing})
       lane->resize(round_up(columns, kVectorLanes));
@@ -112,6 +112,7 @@ struct RandomLeaf {
   SplitRules rules;
 };
 
+using SplitKernels = test::EveryTarget;
 PRIORFIT_ON_EVERY_TARGET(SplitKernels);
 
 TEST_P(SplitKernels, HistogramsHoldEachSplitsLeftSumAndYieldTheBest) {

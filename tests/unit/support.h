@@ -59,7 +59,6 @@ class EveryTarget : public testing::TestWithParam<int64_t> {
 };
 
 #define PRIORFIT_ON_EVERY_TARGET(Suite) \
-  using Suite = test::EveryTarget;      \
   INSTANTIATE_TEST_SUITE_P(Simd, Suite, testing::ValuesIn(Suite::targets()), Suite::name)
 
 }  // namespace priorfit::test

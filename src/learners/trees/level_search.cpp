@@ -21,7 +21,7 @@ LevelChoice best_level_set(std::span<const Gradient> levels, const LevelRules& r
   const int32_t group_hessian = hessian_for(static_cast<double>(params.min_data_per_group));
   const int32_t least_right = std::max(split.min_hessian, group_hessian);
 
-  std::array<int32_t, kMaxBins + kVectorLanes> order;  // NOLINT(*-member-init): a hot scratch array
+  std::array<int32_t, kMaxBins + kVectorLanes> order;
   const size_t ranked =
       rank_levels(levels, hessian_for(std::ceil(params.cat_smooth)), rules.smoothing, order.data());
   size_t largest_set = std::min(params.max_cat_threshold, (ranked + 1) / 2);

@@ -21,7 +21,7 @@ class RowShares {
 
   size_t count() const { return count_; }
   size_t begin(size_t share) const {
-    return share == count_ ? rows_ : share == 0 ? 0 : rows_ * share / count_;
+    return count_ == 1 ? rows_ * share : rows_ * share / count_;  // A division is slow.
   }
 
   /// Calls `body(share, begin, end)`.

@@ -26,7 +26,7 @@ Offset<fb::Target> write_target(Builder& builder, const TargetSchema& target);
 Schema read_schema(const fb::Manifest& manifest);
 
 Offset<fb::Report> write_report(Builder& builder, const FitReport& report);
-FitReport read_report(const fb::Report& report);
+FitReport read_report(const fb::Report& stored);
 
 Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, const Graph& graph);
 /// Returns the last stage.

@@ -54,9 +54,9 @@ TargetSchema read_target(const fb::Target& stored) {
                       .classes = read_strings(*stored.classes()),
                       .positive_class = stored.positive_class()};
   const size_t classes = target.classes.size();
-  const bool suits = target.task == Task::kRegression ? classes == 0
-                     : target.task == Task::kBinary   ? classes == 2
-                                                      : classes >= 2;
+  const bool suits = target.task == Task::kMulticlass
+                         ? classes >= 2
+                         : classes == (target.task == Task::kBinary ? 2 : 0);
   require_intact(suits && target.positive_class < target.outputs(),
                  "the classes do not suit the task");
   return target;

@@ -25,15 +25,16 @@ HWY_INLINE SlotVec running_sums(SlotVec sums) {
   return sums;
 }
 
-template <bool kCumulative, bool kSubtract>
-HWY_INLINE void collect_column(size_t first, size_t count, Gradient* tally, Gradient* histogram,
+template <bool kSubtract>
+HWY_INLINE void collect_column(const HistogramColumn column, Gradient* tally, Gradient* histogram,
                                Gradient* parent) {
   const Slots d;
   SlotVec carried = hn::Zero(d);
-  for (size_t slot = first; slot < first + count; slot += kSlotLanes, tally += kSlotLanes) {
+  for (size_t slot = column.first_slot; slot < column.first_slot + column.slots;
+       slot += kSlotLanes, tally += kSlotLanes) {
     SlotVec sums = hn::Load(d, tally);
     hn::Store(hn::Zero(d), d, tally);
-    if constexpr (kCumulative) {
+    if (column.cumulative) {
       const SlotVec within = running_sums(sums);
       sums = hn::Add(within, carried);
       carried = hn::Add(carried, hn::BroadcastLane<kSlotLanes - 1>(within));
@@ -43,25 +44,15 @@ HWY_INLINE void collect_column(size_t first, size_t count, Gradient* tally, Grad
   }
 }
 
-template <bool kSubtract>
-HWY_INLINE void collect_columns(std::span<const HistogramColumn> columns, Gradient* tallies,
-                                Gradient* histogram, Gradient* parent) {
-  for (const HistogramColumn& column : columns) {
-    if (column.cumulative) {
-      collect_column<true, kSubtract>(column.first_slot, column.slots, tallies, histogram, parent);
-    } else {
-      collect_column<false, kSubtract>(column.first_slot, column.slots, tallies, histogram, parent);
-    }
-    tallies += kTallyStride;
-  }
-}
-
 void collect_tallies(std::span<const HistogramColumn> columns, Gradient* tallies,
                      Gradient* histogram, Gradient* parent) {
-  if (parent == nullptr) {
-    collect_columns<false>(columns, tallies, histogram, parent);
-  } else {
-    collect_columns<true>(columns, tallies, histogram, parent);
+  for (const HistogramColumn& column : columns) {
+    if (parent == nullptr) {
+      collect_column<false>(column, tallies, histogram, parent);
+    } else {
+      collect_column<true>(column, tallies, histogram, parent);
+    }
+    tallies += kTallyStride;
   }
 }
 

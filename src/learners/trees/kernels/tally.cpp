@@ -30,7 +30,10 @@ void tally_pass(const RowSet& set, const HistogramColumn* columns, Gradient* __r
     const Gradient gradient = gradients[row];
     const size_t offset = row * stride;
     HWY_UNROLL(8)
-    for (size_t j = 0; j < kColumns; ++j) tallies[j * kTallyStride + bins[j][offset]] += gradient;
+    for (size_t j = 0; j < kColumns; ++j) {
+      const size_t bin = bins[j][offset];
+      tallies[j * kTallyStride + bin] += gradient;
+    }
   }
 }
 
