@@ -1,13 +1,13 @@
 #include "workload.h"
 
 #include <cmath>
+#include <stdexcept>
 #include <string>
 
 #include "base/random.h"
 #include "metrics/metrics.h"
 #include "priorfit/io.h"
 #include "table/encoder.h"
-#include "table/target.h"
 
 namespace priorfit::bench {
 namespace {
@@ -51,9 +51,10 @@ Workload load_workload(const Json& table) {
                     .test_table = part("test", 10)};
   const Encoder encoder(workload.data.schema);
   workload.test_features = TableEncoder(encoder, {}).encode(workload.test_table, pool);
-  workload.test_labels = {
-      .values = read_target(workload.test_table, workload.data.schema.target, {}),
-      .weights = std::vector(workload.test_table.rows(), 1.0)};
+  workload.test_labels =
+      find_labelled_rows(workload.test_table, workload.data.schema.target, {}).labels;
+  if (workload.test_labels.size() < workload.test_table.rows())
+    throw std::runtime_error("a test row has no target");
   return workload;
 }
 

@@ -16,7 +16,7 @@
 #include "cli/text_report.h"
 #include "io/prediction_csv.h"
 #include "priorfit/priorfit.h"
-#include "table/target.h"
+#include "table/labelled_rows.h"
 
 namespace priorfit::cli {
 namespace {

@@ -64,8 +64,8 @@ const Row& find_header(std::span<const Row> rows) {
   const auto is_title = [&](size_t i) {
     const Row& row = rows[i];
     if (row.cells.size() == width) {
-      const bool unnamed_index = width == 2 && row.cells[0].empty();
-      return row.filled * 2 <= fullest && !unnamed_index;
+      // A header leaves its first cells empty for unnamed indexes; a title does not reach the last.
+      return row.filled * 2 <= fullest && row.cells.back().empty();
     }
     const bool set_apart = rows[i + 1].number > row.number + 1 || row.cells[0].starts_with('#');
     return row.filled * 2 <= fullest || set_apart;

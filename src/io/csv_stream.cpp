@@ -4,6 +4,7 @@
 #include <arrow/util/utf8.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,13 @@ constexpr size_t kMaxRowBytes = size_t{64} << 20U;
 constexpr size_t kMaxColumns = 100'000;
 constexpr std::string_view kEncodingAdvice =
     "name the file's encoding, as in --encoding windows-1252";
+
+bool has_blank_line(std::string_view text) {
+  return text.find_first_of("\r\n") == 0 ||
+         std::ranges::any_of(std::array{"\n\n", "\n\r", "\r\r"}, [&](const char* ends) {
+           return text.find(ends) != std::string_view::npos;
+         });
+}
 
 class CsvStream : public TableStream {
  public:
@@ -115,9 +123,11 @@ class CsvStream : public TableStream {
       if (!std::ranges::binary_search(blank_rows, next_row_)) numbers.push_back(next_row_);
     }
     Table batch = to_table(parser, std::move(numbers));
-    if (!is_utf8(std::string_view(text_).substr(0, parsed))) reject_encoding(batch);
+    const std::string_view text = std::string_view(text_).substr(0, parsed);
+    if (!is_utf8(text)) reject_encoding(batch);
+    batch = without_empty_rows(std::move(batch), text);
     text_.erase(0, parsed);
-    return without_empty_rows(std::move(batch));
+    return batch;
   }
 
   Table to_table(const arrow::csv::BlockParser& parser, std::vector<size_t> row_numbers) const {
@@ -146,19 +156,25 @@ class CsvStream : public TableStream {
     }
   }
 
-  Table without_empty_rows(Table batch) {
+  /// Empty rows are spacers, unless the table is so sparse that they may be records: every column
+  /// has gaps in other rows too, and `text` has no blank line, which is never a record.
+  Table without_empty_rows(Table batch, std::string_view text) {
     // In a file of one column, an empty line is how a missing value is written.
     if (options_.keep_empty_rows || layout_.names.size() == 1) return batch;
     std::vector<size_t> kept;
+    std::vector<size_t> empty;
     for (size_t row = 0; row < batch.rows(); ++row) {
-      if (!std::ranges::all_of(batch.columns(),
-                               [&](const Column& column) { return is_empty(column[row]); })) {
-        kept.push_back(row);
-      } else if (empty_rows_++ == 0) {
-        first_empty_row_ = batch.row_number(row);
-      }
+      const auto is_gap = [&](const Column& column) { return is_empty(column[row]); };
+      (std::ranges::all_of(batch.columns(), is_gap) ? empty : kept).push_back(row);
     }
-    return kept.size() == batch.rows() ? std::move(batch) : batch.take(kept);
+    const auto has_gaps = [&](const Column& column) {
+      return std::ranges::any_of(kept, [&](size_t row) { return is_empty(column[row]); });
+    };
+    if (empty.empty() || (!has_blank_line(text) && std::ranges::all_of(batch.columns(), has_gaps)))
+      return batch;
+    if (empty_rows_ == 0) first_empty_row_ = batch.row_number(empty.front());
+    empty_rows_ += empty.size();
+    return batch.take(kept);
   }
 
   TextSource input_;

@@ -48,6 +48,8 @@ class Trial {
   /// Whether any step has come far enough for a snapshot.
   virtual bool has_model() const = 0;
   virtual double work() const = 0;
+  /// The work for its member, as it stands, to predict one row of a batch.
+  virtual double row_work() const = 0;
   virtual Snapshot snapshot() const = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -72,15 +73,27 @@ double r2(const Outcomes& o) {
   return variance > 0 ? 1 - mse(o) / variance : std::nan("");
 }
 
-double roc_auc(const Outcomes& o) {
-  return over_classes(
-      o, [&](size_t k) { return rank(o.predictions->column(k), *o.labels, k).roc_auc; });
+/// Each fold's model has its own base rate, so ranks compare only within a fold. Pooling is the
+/// last resort, for folds that have one class each.
+double ranking(const Outcomes& o, double RankingScores::* area) {
+  return over_classes(o, [&](size_t k) {
+    const std::span<const double> scores = o.predictions->column(k);
+    double sum = 0;
+    double defined = 0;
+    size_t begin = 0;
+    for (const size_t end : o.fold_ends) {
+      const double value = rank(scores, *o.labels, k, std::exchange(begin, end), end).*area;
+      if (std::isnan(value)) continue;
+      sum += value;
+      ++defined;
+    }
+    return defined >= 2 ? sum / defined : rank(scores, *o.labels, k, 0, scores.size()).*area;
+  });
 }
 
-double pr_auc(const Outcomes& o) {
-  return over_classes(
-      o, [&](size_t k) { return rank(o.predictions->column(k), *o.labels, k).average_precision; });
-}
+double roc_auc(const Outcomes& o) { return ranking(o, &RankingScores::roc_auc); }
+
+double pr_auc(const Outcomes& o) { return ranking(o, &RankingScores::average_precision); }
 
 double log_loss(const Outcomes& o) {
   constexpr double kLeastProbability = 1e-15;

@@ -14,7 +14,8 @@ namespace priorfit {
 struct Outcomes {
   const TargetSchema* target;
   const Labels* labels;
-  const Matrix* predictions;  ///< A column per output.
+  const Matrix* predictions;          ///< A column per output.
+  std::span<const size_t> fold_ends;  ///< If different models predicted stretches of the rows.
 };
 
 struct Metric {

@@ -8,13 +8,15 @@
 
 namespace priorfit {
 
-RankingScores rank(std::span<const double> scores, const Labels& labels, size_t positive) {
+RankingScores rank(std::span<const double> scores, const Labels& labels, size_t positive,
+                   size_t begin, size_t end) {
   // Scores are probabilities, and the bits of non-negative doubles sort as the doubles do.
-  std::vector<hwy::K64V64> rows(scores.size());
-  for (size_t row = 0; row < rows.size(); ++row) {
+  std::vector<hwy::K64V64> rows(end - begin);
+  for (size_t row = begin; row < end; ++row) {
     const bool hit = labels.values[row] == static_cast<double>(positive);
-    rows[row].key = std::bit_cast<uint64_t>(scores[row] + 0.0);
-    rows[row].value = std::bit_cast<uint64_t>(hit ? labels.weights[row] : -labels.weights[row]);
+    rows[row - begin].key = std::bit_cast<uint64_t>(scores[row] + 0.0);
+    rows[row - begin].value =
+        std::bit_cast<uint64_t>(hit ? labels.weights[row] : -labels.weights[row]);
   }
   hwy::VQSort(rows.data(), rows.size(), hwy::SortDescending());
 

@@ -12,8 +12,9 @@ struct RankingScores {
   double average_precision = 0;  ///< The step-wise area under the precision-recall curve.
 };
 
-/// How well `scores` put the rows of class `positive` first. Both are NaN unless there are rows of
-/// that class and of another.
-RankingScores rank(std::span<const double> scores, const Labels& labels, size_t positive);
+/// How well `scores` put class `positive` first, in a stretch of rows. Both are NaN unless there
+/// are rows of that class and of another.
+RankingScores rank(std::span<const double> scores, const Labels& labels, size_t positive,
+                   size_t begin, size_t end);
 
 }  // namespace priorfit

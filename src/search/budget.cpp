@@ -9,6 +9,7 @@ namespace priorfit {
 
 Budget::Budget(double work, const StopSignal& stop, size_t threads)
     : work_(work),
+      deadline_(stop.deadline),
       stop_(stop),
       start_(stop.clock.seconds()),
       nominal_pace_(static_cast<double>(std::min(threads, available_cores()))) {}
@@ -21,17 +22,20 @@ double Budget::default_work(const Dataset& data) {
   return kWork * std::sqrt(width * static_cast<double>(data.training_rows) / kRows);
 }
 
-double Budget::left() const {
-  if (std::isinf(stop_.deadline)) return work_ - spent_;
+double Budget::pace() const {
   // The nominal pace counts as much as this many seconds of the measured one.
   constexpr double kPriorSeconds = 0.2;
-  const double now = stop_.clock.seconds();
-  const double pace = (spent_ + kPriorSeconds * nominal_pace_) / (now - start_ + kPriorSeconds);
-  return std::min(work_ - spent_, pace * std::max(0.0, stop_.deadline - now));
+  return (spent_ + kPriorSeconds * nominal_pace_) /
+         (stop_.clock.seconds() - start_ + kPriorSeconds);
+}
+
+double Budget::left() const {
+  return std::min(work_ - spent_, pace() * std::max(0.0, stop_.deadline - stop_.clock.seconds()));
 }
 
 double Budget::fraction_spent() const {
-  return std::min(1.0, std::max(spent_ / work_, stop_.clock.seconds() / stop_.deadline));
+  return std::min(1.0,
+                  std::max(spent_ / work_, stop_.clock.seconds() / std::max(stop_.deadline, 1e-9)));
 }
 
 size_t choose_folds(size_t rows, double fit_work, double budget) {

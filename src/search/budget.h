@@ -17,13 +17,19 @@ class Budget {
 
   const StopSignal& stop() const { return stop_; }
   void spend(double work) { spent_ += work; }
+  /// Brings the deadline forward to leave time for `work`, in place of any earlier reserve.
+  void reserve(double work) { stop_.deadline = deadline_ - work / pace(); }
   /// Work that can still be done. Under a deadline it is a forecast from the pace so far.
   double left() const;
   double fraction_spent() const;
   bool exhausted() const { return spent_ >= work_ || stop_.raised(); }
 
  private:
+  /// Work per second.
+  double pace() const;
+
   double work_;
+  double deadline_;
   StopSignal stop_;
   double start_;
   double nominal_pace_;

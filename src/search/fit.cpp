@@ -17,7 +17,6 @@
 #include "search/schedule.h"
 #include "table/dataset.h"
 #include "table/splits.h"
-#include "table/target.h"
 
 namespace priorfit {
 namespace {
@@ -42,16 +41,15 @@ void check_upcoming(const Table& table, const Schema& schema, const Spelling& hi
                     ThreadPool& pool) {
   const Encoder encoder(schema);
   TableEncoder(encoder, hints).encode(table, pool);
-  if (is_labelled(table, schema.target)) read_truth(table, schema.target, hints, {});
+  if (is_labelled(table, schema.target))
+    find_labelled_rows(table, schema.target, {.spelling = hints});
 }
 
-/// When training must end, to leave time for blending, saving and the caller's predictions.
-double training_deadline(double time, const Dataset& data, const Table* upcoming) {
-  constexpr double kTrainingShare = 0.98;
-  constexpr double kPredictionCost = 0.1;  // Of a row, beside that of training on it.
-  const double rows = upcoming == nullptr ? 0 : static_cast<double>(upcoming->rows());
-  return kTrainingShare * time /
-         (1 + kPredictionCost * rows / static_cast<double>(data.training_rows));
+/// When training must end at the latest. `reading` is how long the upcoming table took to check:
+/// predicting it reads it again, and writing the result takes as long.
+double training_deadline(double time, double reading) {
+  constexpr double kBlendingShare = 0.02;
+  return (1 - kBlendingShare) * time - 3 * reading;
 }
 
 Split choose_split(const Dataset& data, const FitOptions& options, const Config& first,
@@ -86,9 +84,16 @@ const Metric& choose_metric(const Dataset& data, const Labels& labels, const Fit
 /// Blends the candidates among `results`, and records their weights and the loss in `report`.
 StagePtr blend(std::vector<TrialResult> results, const Judge& judge, const FitOptions& options,
                const Stopwatch& clock, ThreadPool& pool, FitReport& report) {
+  // Best first, for ties: ROC AUC cannot tell a blend from one diluted with a constant.
+  std::vector<TrialResult*> ranked;
+  for (TrialResult& result : results) {
+    if (result.snapshot) ranked.push_back(&result);
+  }
+  std::ranges::stable_sort(
+      ranked, {}, [](const TrialResult* result) { return result->report.validation_loss; });
   std::vector<const Matrix*> candidates;
-  for (const TrialResult& result : results) {
-    if (result.snapshot) candidates.push_back(&result.snapshot->predictions);
+  for (const TrialResult* result : ranked) {
+    if (result->snapshot) candidates.push_back(&result->snapshot->predictions);
   }
   if (candidates.empty()) {
     if (report.interrupted) throw Interrupted("interrupted before any model was fitted");
@@ -101,9 +106,8 @@ StagePtr blend(std::vector<TrialResult> results, const Judge& judge, const FitOp
   report.validation_loss = ensemble.loss;
   Blend average;
   std::vector<StagePtr> members;
-  auto weight = ensemble.weights.begin();
+  for (size_t i = 0; i < ranked.size(); ++i) ranked[i]->report.weight = ensemble.weights[i];
   for (TrialResult& result : results) {
-    if (result.snapshot) result.report.weight = *weight++;
     if (result.snapshot && result.report.weight > 0) {
       average.weights.push_back(result.report.weight);
       members.push_back(result.snapshot->member);
@@ -121,10 +125,10 @@ Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) 
   const Lineup lineup(options);
   ThreadPool pool(thread_count(options.threads));
   const Dataset data = make_dataset(table, options, hooks.warn, pool);
+  const Stopwatch checking;
   if (hooks.upcoming != nullptr)
     check_upcoming(*hooks.upcoming, data.schema, options.spelling, pool);
-
-  if (options.time) stop.deadline = training_deadline(*options.time, data, hooks.upcoming);
+  if (options.time) stop.deadline = training_deadline(*options.time, checking.seconds());
   const double default_work = Budget::default_work(data);
   const Budget budget(options.time || lineup.exact() ? kUnlimited : default_work, stop,
                       pool.size());
@@ -132,9 +136,12 @@ Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) 
       choose_split(data, options, lineup[0], options.time ? budget.left() : default_work);
   const Labels labels = data.labels.take(split.validation_rows());
   const Metric& metric = choose_metric(data, labels, options, hooks.warn);
+  const std::vector<size_t> fold_ends = split.fold_ends();
   const Judge judge = [&](const Matrix& predictions) {
-    return metric.loss(
-        {.target = &data.schema.target, .labels = &labels, .predictions = &predictions});
+    return metric.loss({.target = &data.schema.target,
+                        .labels = &labels,
+                        .predictions = &predictions,
+                        .fold_ends = fold_ends});
   };
   if (hooks.on_schema) hooks.on_schema(data.schema);
 

@@ -52,6 +52,7 @@ class Schedule {
         if (ended) conclude(running);
         return ended;
       });
+      reserve_for_the_model();
       report_progress();
     }
     for (Running& running : running_) conclude(running);
@@ -174,6 +175,7 @@ class Schedule {
         std::min(report.validation_loss, progress_.best_loss.value_or(report.validation_loss));
     ++finished_;
     finished_work_ += report.work;
+    finished_row_work_ += running.trial->row_work();
     finished_estimate_ += running.estimate;
     if (finished_ > kMaxCandidates) drop_worst_candidate();
   }
@@ -183,6 +185,18 @@ class Schedule {
       return std::pair(result.snapshot.has_value(),
                        result.snapshot ? result.report.validation_loss : 0);
     })->snapshot.reset();
+  }
+
+  /// Leaves time to save the blend, and to predict the caller's upcoming rows with it.
+  void reserve_for_the_model() {
+    constexpr double kUsualMembers = 12;
+    constexpr size_t kRowsAsCostlyAsSaving = 4000;
+    double row_work =
+        finished_row_work_ * std::min(1.0, kUsualMembers / static_cast<double>(finished_ + 1));
+    for (const Running& running : running_) row_work += running.trial->row_work();
+    const size_t rows =
+        kRowsAsCostlyAsSaving + (hooks_->upcoming == nullptr ? 0 : hooks_->upcoming->rows());
+    budget_.reserve(row_work * static_cast<double>(rows));
   }
 
   void report_progress() {
@@ -206,6 +220,7 @@ class Schedule {
   // Of the trials that gave a model.
   size_t finished_ = 0;
   double finished_work_ = 0;
+  double finished_row_work_ = 0;
   double finished_estimate_ = 0;
 };
 

@@ -54,11 +54,21 @@ bool is_missing(const Cell& cell) {
   return text.empty() || (!is_digit(text.back()) && is_any_word(text, kWords));
 }
 
+bool is_missing_label(const Cell& cell) {
+  constexpr auto kOutcomes = std::to_array<std::string_view>({"none", "nil", "missing", "-"});
+  return is_missing(cell) && !is_any_word(text_of(cell), kOutcomes);
+}
+
 std::string text_of(const Cell& cell) {
-  if (const double* number = std::get_if<double>(&cell)) {
-    return std::isnan(*number) ? std::string() : fmt::format("{}", *number);
-  }
-  return std::string(trim(std::get<std::string_view>(cell)));
+  const double* number = std::get_if<double>(&cell);
+  if (number == nullptr) return std::string(trim(std::get<std::string_view>(cell)));
+  if (std::isnan(*number)) return {};
+  // A widened float32 is spelled as it was written: 0.1, not 0.10000000149011612.
+  constexpr size_t kLongText = 15;
+  std::string text = fmt::to_string(*number);
+  const bool widened = text.size() > kLongText && std::abs(*number) < 0x1p24 &&
+                       static_cast<float>(*number) == *number;
+  return widened ? fmt::to_string(static_cast<float>(*number)) : text;
 }
 
 std::optional<bool> parse_boolean(std::string_view text) {

@@ -10,6 +10,8 @@
 
 namespace priorfit {
 
+/// A double holds every integer below this.
+constexpr double kExactIntegers = 0x1p53;
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 /// Whether a cell holds nothing at all.
@@ -18,6 +20,9 @@ bool is_empty(const Cell& cell);
 /// Whether a cell is empty, or a usual word for a missing measurement such as NA, null or "?".
 /// Among categories and labels those words are values like any other.
 bool is_missing(const Cell& cell);
+
+/// As `is_missing`, but words that can name an outcome, such as None or Missing, are labels.
+bool is_missing_label(const Cell& cell);
 
 /// A cell's trimmed text; a number's is its shortest exact spelling.
 std::string text_of(const Cell& cell);

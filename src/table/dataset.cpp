@@ -17,62 +17,27 @@
 namespace priorfit {
 namespace {
 
-/// Whether a spreadsheet's row of totals ends the table: its target is the sum of all the others.
-bool ends_with_total(std::span<const double> targets) {
-  constexpr size_t kRowsToBeSure = 10;
-  double sum = 0;
-  double largest = 0;
-  for (const double value : targets.first(std::max<size_t>(targets.size(), 1) - 1)) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    largest = std::max(largest, std::abs(value));
-  }
-  return targets.size() > kRowsToBeSure && std::abs(sum) > 2 * largest &&
-         std::abs(targets.back() - sum) <= 1e-4 * std::abs(sum);
-}
-
-/// The rows of a table that can be learned from, and their labels.
-class LabelledRows {
+/// A table cut down to the rows that can be learned from. It is copied only if some are left out.
+class UsableRows {
  public:
-  LabelledRows(const Table& table, const TargetSchema& target, const FitOptions& options,
-               bool weighted, const WarningSink& warn)
-      : whole_(&table) {
-    std::vector<double> values = read_target(table, target, options.spelling);
-    const std::vector<double> weights = weighted && options.weight
-                                            ? read_weights(table, *options.weight, options.spelling)
-                                            : std::vector(values.size(), 1.0);
-    const bool classes = target.task != Task::kRegression;
-    if (!classes && ends_with_total(values)) {
-      values.pop_back();
-      if (warn) warn(table.place(values.size(), target.name) + ": this row of totals is left out");
-    }
-    std::vector<size_t> kept;
-    std::vector<size_t> unlabelled;
-    for (size_t row = 0; row < values.size(); ++row) {
-      if (std::isnan(values[row]) ||
-          (classes && values[row] >= static_cast<double>(target.classes.size()))) {
-        unlabelled.push_back(row);
-      } else if (weights[row] > 0) {
-        kept.push_back(row);
-        labels_.values.push_back(values[row]);
-        labels_.weights.push_back(weights[row]);
-      }
-    }
-    if (kept.empty()) reject("{}: no row has both a usable target and a weight", table.source());
-    if (!unlabelled.empty() && warn) {
-      warn(fmt::format("{}: no usable target; {} left out", table.place(unlabelled[0], target.name),
-                       count_of(unlabelled.size(), "such row is", "such rows are")));
-    }
-    if (kept.size() < table.rows()) part_ = table.take(kept);
+  UsableRows(const Table& table, const TargetSchema& target, const FitOptions& options,
+             bool weighted, const WarningSink& warn)
+      : whole_(&table),
+        kept_(find_labelled_rows(table, target,
+                                 {.weight = weighted ? options.weight : std::nullopt,
+                                  .spelling = options.spelling,
+                                  .unknown = UnknownLabels::kLeaveOut,
+                                  .warn = warn})) {
+    if (kept_.rows.size() < table.rows()) part_ = table.take(kept_.rows);
   }
 
   const Table& table() const { return part_ ? *part_ : *whole_; }
-  const Labels& labels() const { return labels_; }
+  const Labels& labels() const { return kept_.labels; }
 
  private:
   const Table* whole_;
+  LabelledRows kept_;
   std::optional<Table> part_;
-  Labels labels_;
 };
 
 [[noreturn]] void reject_empty_cell(const Table& table, size_t row, const Column& column,
@@ -123,16 +88,6 @@ void append(Dataset& data, const Matrix& features, const Labels& labels) {
 
 }  // namespace
 
-Labels Labels::take(std::span<const uint32_t> rows) const {
-  Labels taken{.values = std::vector<double>(rows.size()),
-               .weights = std::vector<double>(rows.size())};
-  for (size_t i = 0; i < rows.size(); ++i) {
-    taken.values[i] = values[rows[i]];
-    taken.weights[i] = weights[rows[i]];
-  }
-  return taken;
-}
-
 Dataset make_dataset(const Table& table, const FitOptions& options, const WarningSink& warn,
                      ThreadPool& pool) {
   const Column& target_column = table.column(options.target);
@@ -142,15 +97,15 @@ Dataset make_dataset(const Table& table, const FitOptions& options, const Warnin
   }
   TargetSchema target = infer_target(table, target_column, options.task, options.spelling, warn);
   if (options.positive) target.positive_class = find_positive_class(target, *options.positive);
-  const LabelledRows training(table, target, options, true, warn);
+  const UsableRows training(table, target, options, true, warn);
   const Table& rows = training.table();
   const std::vector<double>& values = training.labels().values;
   if (std::ranges::min(values) == std::ranges::max(values)) {
-    reject("{}, column '{}': the target has only one value in the rows that count", table.source(),
-           printable(target.name));
+    reject("{}, column '{}': the target has only one class or value in the rows that count",
+           table.source(), printable(target.name));
   }
 
-  Dataset data{.schema = infer_schema(rows, std::move(target), options, pool),
+  Dataset data{.schema = infer_schema(table, std::move(target), options, pool),
                .labels = training.labels(),
                .training_rows = rows.rows()};
   const Encoder encoder(data.schema);
@@ -165,7 +120,7 @@ Dataset make_dataset(const Table& table, const FitOptions& options, const Warnin
   }
   if (const Table* other = options.validation) {
     const bool weighted = options.weight && other->find(*options.weight) != nullptr;
-    const LabelledRows validation(*other, data.schema.target, options, weighted, warn);
+    const UsableRows validation(*other, data.schema.target, options, weighted, warn);
     append(data, encode(validation.table(), encoder, options, warn, pool), validation.labels());
   }
   return data;

@@ -10,22 +10,12 @@
 #include "priorfit/fit.h"
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
+#include "table/labelled_rows.h"
 
 namespace priorfit {
 
 constexpr size_t kMaxRows = 100'000'000;
 constexpr size_t kMaxFeatures = 60'000;
-
-using Rows = std::vector<uint32_t>;
-
-/// What predictions are judged against.
-struct Labels {
-  std::vector<double> values;   ///< The target, or a class's position.
-  std::vector<double> weights;  ///< One per row.
-
-  size_t size() const { return values.size(); }
-  Labels take(std::span<const uint32_t> rows) const;
-};
 
 /// A table made ready for learners. Rows without a target or with no weight are gone.
 struct Dataset {

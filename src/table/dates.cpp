@@ -179,6 +179,12 @@ std::optional<double> parse_date(std::string_view text, DateOrder order) {
   return *days * kDay + *time;
 }
 
+std::optional<double> parse_time(std::string_view text) {
+  Scanner scanner(text);
+  const std::optional<double> time = scanner.at_time() ? scan_time(scanner) : std::nullopt;
+  return scanner.done() ? time : std::nullopt;
+}
+
 double date_part(double seconds, DatePart part) {
   using std::chrono::sys_days;
   const double whole_days = std::floor(seconds / kDay);

@@ -13,6 +13,9 @@ namespace priorfit {
 /// each with an optional time. `order` decides only what the spelling leaves open.
 std::optional<double> parse_date(std::string_view text, DateOrder order);
 
+/// Reads a trimmed cell such as 14:30 or 2:30:05 PM as seconds since midnight.
+std::optional<double> parse_time(std::string_view text);
+
 /// One feature of a time that `parse_date` gave.
 double date_part(double seconds, DatePart part);
 

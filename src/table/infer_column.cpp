@@ -6,11 +6,13 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "table/cells.h"
 #include "table/dates.h"
 #include "table/levels.h"
+#include "table/numbers.h"
 #include "table/spelling.h"
 
 namespace priorfit {
@@ -18,6 +20,8 @@ namespace {
 
 /// Fewer rows than this may all differ by chance.
 constexpr size_t kRowsToTellUnique = 20;
+/// An identifier may repeat now and then.
+constexpr double kUniqueShare = 0.98;
 
 constexpr auto kIdentifierWords = std::to_array<std::string_view>(
     {"id", "index", "idx", "key", "uuid", "guid", "row", "rowid", "rownames", "serial", "unnamed"});
@@ -50,48 +54,48 @@ bool has_identifier_name(const Column& column) {
   return words.size() == 1 && std::ranges::count(kIdentifierWords, words.front()) > 0;
 }
 
-/// Whether the rows are numbered from 0 or 1, and the name does not make that a time axis.
-bool counts_rows(const Column& column) {
-  constexpr auto kAxes = std::to_array<std::string_view>(
-      {"t",      "x",     "time", "step",  "period",  "age",    "year",
-       "month",  "week",  "day",  "hour",  "minute",  "second", "years",
-       "months", "weeks", "days", "hours", "minutes", "seconds"});
+/// Whether a name such as "customerid" or "Sample no" could be an identifier's, or a measurement's.
+bool has_doubtful_name(const Column& column) {
+  constexpr auto kCounters = std::to_array<std::string_view>(
+      {"n", "no", "nr", "num", "number", "sn", "sno", "obs", "observation", "case", "sample",
+       "record", "entry", "line", "instant"});
   const std::vector<std::string> words = words_of(column.name);
-  if (column.size() < kRowsToTellUnique ||
-      std::ranges::find_first_of(words, kAxes) != words.end()) {
-    return false;
-  }
-  const double first = read_value(column[0], ColumnType::kNumber, {}).value_or(kMissing);
-  for (size_t row = 0; row < column.size(); ++row) {
-    if (read_value(column[row], ColumnType::kNumber, {}) != first + static_cast<double>(row)) {
-      return false;
-    }
-  }
-  return first == 0 || first == 1;
+  return words.empty() || words.back().ends_with("id") ||
+         std::ranges::count(kCounters, words.back()) > 0;
 }
 
-bool holds_unique_integers(const Column& column) {
-  std::vector<double> values(column.size());
+/// How many integers lie in the range of a column, per row, if its values are nearly all distinct
+/// integers. It is near 1 for a numbering.
+std::optional<double> spread_of_unique_integers(const Column& column) {
+  std::vector<double> values;
   for (size_t row = 0; row < column.size(); ++row) {
-    values[row] = read_value(column[row], ColumnType::kNumber, {}).value_or(kMissing);
-    if (values[row] != std::floor(values[row])) return false;
+    const double value = read_value(column[row], ColumnType::kNumber, {}).value_or(kMissing);
+    if (std::isnan(value)) continue;
+    if (value != std::floor(value)) return std::nullopt;
+    values.push_back(value);
   }
   std::ranges::sort(values);
-  return std::ranges::adjacent_find(values) == values.end();
+  const auto cells = static_cast<double>(values.size());
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  if (static_cast<double>(values.size()) <= kUniqueShare * cells) return std::nullopt;
+  return (values.back() - values.front() + 1) / cells;
 }
 
+/// One pair of words only: among N, F and T, the first two need not mean the same.
 bool holds_booleans(const Column& column) {
   const auto* cells = std::get_if<TextCells>(&column.cells);
   if (cells == nullptr) return false;
-  std::array<bool, 2> seen{};
+  std::array<char, 2> initials{};
   for (size_t row = 0; row < cells->size(); ++row) {
-    if (const std::optional<bool> flag = parse_boolean(trim((*cells)[row]))) {
-      seen.at(*flag ? 1 : 0) = true;
-    } else if (!is_missing((*cells)[row])) {
+    const std::string_view text = trim((*cells)[row]);
+    if (const std::optional<bool> flag = parse_boolean(text)) {
+      const char earlier = std::exchange(initials.at(*flag ? 1 : 0), to_lower(text[0]));
+      if (earlier != 0 && earlier != to_lower(text[0])) return false;
+    } else if (!is_missing(text)) {
       return false;
     }
   }
-  return seen[0] && seen[1];
+  return initials == std::array{'n', 'y'} || initials == std::array{'f', 't'};
 }
 
 /// Why a column tells no rows apart, if it does not. One value beside empty cells still does.
@@ -111,12 +115,23 @@ bool mostly_readable(const Survey& survey) {
 }
 
 ColumnSchema as_number(const Column& column) {
-  if (counts_rows(column))
-    return typed(column, ColumnType::kIgnored, "identifier: counts the rows");
-  if (has_identifier_name(column) && holds_unique_integers(column)) {
-    return typed(column, ColumnType::kIgnored, "identifier: unique integers, named like one");
+  const bool named = has_identifier_name(column);
+  if (named || (has_doubtful_name(column) && column.size() >= kRowsToTellUnique)) {
+    const std::optional<double> spread = spread_of_unique_integers(column);
+    if (spread && (named || *spread <= 2)) {
+      return typed(column, ColumnType::kIgnored, "identifier: unique integers, named like one");
+    }
   }
   return typed(column, ColumnType::kNumber, "holds numbers");
+}
+
+/// Many different numbers among a few words, however common those are: a lab's "below limit", say.
+bool mostly_numbers(const Levels& levels) {
+  const auto words =
+      static_cast<size_t>(std::ranges::count_if(levels.names, [](std::string_view name) {
+        return !parse_number(name, DecimalMark::kPoint) && !parse_number(name, DecimalMark::kComma);
+      }));
+  return levels.names.size() >= kRowsToTellUnique && words * 10 <= levels.names.size();
 }
 
 ColumnSchema as_category(const Column& column, Levels levels, std::string_view why) {
@@ -126,8 +141,7 @@ ColumnSchema as_category(const Column& column, Levels levels, std::string_view w
   return schema;
 }
 
-ColumnSchema as_words(const Column& column, std::string_view what) {
-  Levels levels = collect_levels(column);
+ColumnSchema as_words(const Column& column, Levels levels, std::string_view what) {
   const size_t distinct = levels.names.size();
   size_t words = distinct;
   for (const std::string& name : levels.names) words += std::ranges::count(name, ' ');
@@ -139,7 +153,7 @@ ColumnSchema as_words(const Column& column, std::string_view what) {
                    fmt::format("unused: free text, {:.0f}% distinct, {:.1f} words a cell",
                                100 * distinct_share, mean_words));
     }
-    if (distinct_share > 0.98) {
+    if (distinct_share > kUniqueShare) {
       return typed(column, ColumnType::kIgnored,
                    fmt::format("identifier: {} that hardly repeat", what));
     }
@@ -176,14 +190,17 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
   if (holds_booleans(column)) return typed(column, ColumnType::kBoolean, "holds yes and no");
   if (mostly_readable(survey_column(column, ColumnType::kNumber))) {
     if (!holds_digit_codes(column)) return as_number(column);
-    const ColumnSchema codes = as_words(column, "digit codes");
+    const ColumnSchema codes = as_words(column, collect_levels(column), "digit codes");
     // Unique values that are padded or long may still measure something, as timestamps do.
     return codes.used() || has_identifier_name(column) ? codes : as_number(column);
   }
   if (mostly_readable(survey_column(column, ColumnType::kDate))) {
     return typed(column, ColumnType::kDate, "holds dates");
   }
-  return as_words(column, "words");
+  Levels levels = collect_levels(column);
+  if (mostly_numbers(levels))
+    return typed(column, ColumnType::kNumber, "holds numbers and a few words");
+  return as_words(column, std::move(levels), "words");
 }
 
 std::vector<DatePart> varying_date_parts(const Column& column, const Spelling& spelling) {

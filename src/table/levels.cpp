@@ -29,13 +29,12 @@ std::string merge_key(std::string_view text) {
 }
 
 /// Equal for spellings that may mean the same.
-std::string loose_key(std::string_view text) {
-  constexpr double kLargestExactInteger = 0x1p53;
+std::string loose_key(std::string_view text, bool flags) {
   if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
-  if (const std::optional<bool> flag = parse_boolean(text)) return *flag ? "1" : "0";
+  if (const std::optional<bool> flag = parse_boolean(text); flag && flags) return *flag ? "1" : "0";
   for (const DecimalMark mark : {DecimalMark::kPoint, DecimalMark::kComma}) {
     const std::optional<double> number = parse_number(text, mark);
-    if (number && std::abs(*number) < kLargestExactInteger) return text_of(*number);
+    if (number && std::abs(*number) < kExactIntegers) return text_of(*number);
   }
   return fold_case(text);
 }
@@ -91,11 +90,15 @@ Levels collect_levels(const Column& column) {
   return levels;
 }
 
-LevelIndex::LevelIndex(std::span<const std::string> levels) {
+LevelIndex::LevelIndex(std::span<const std::string> levels)
+    : flags_(std::ranges::all_of(levels, [](std::string_view level) {
+        return read_value(level, ColumnType::kBoolean, {}).has_value();
+      })) {
   for (uint32_t code = 0; code < levels.size(); ++code) {
     exact_.emplace(levels[code], code);
     // A merged spelling must find its level even where the looser key is shared.
-    for (const std::string& key : {"=" + merge_key(levels[code]), "~" + loose_key(levels[code])}) {
+    for (const std::string& key :
+         {"=" + merge_key(levels[code]), "~" + loose_key(levels[code], flags_)}) {
       const auto [entry, fresh] = loose_.emplace(key, code);
       if (!fresh) entry->second.reset();
     }
@@ -111,7 +114,7 @@ std::optional<uint32_t> LevelIndex::find_text(std::string_view text) const {
   if (const auto entry = exact_.find(text); entry != exact_.end()) return entry->second;
   if (text.empty()) return std::nullopt;
   auto entry = loose_.find("=" + merge_key(text));
-  if (entry == loose_.end()) entry = loose_.find("~" + loose_key(text));
+  if (entry == loose_.end()) entry = loose_.find("~" + loose_key(text, flags_));
   return entry == loose_.end() ? std::nullopt : entry->second;
 }
 

@@ -39,6 +39,7 @@ class LevelIndex {
  private:
   std::optional<uint32_t> find_text(std::string_view text) const;
 
+  bool flags_ = false;  ///< Whether every level is a truth value.
   TextMap<uint32_t> exact_;
   TextMap<std::optional<uint32_t>> loose_;  ///< Nothing where several levels share the key.
 };

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/text.h"
+#include "table/dates.h"
 
 namespace priorfit {
 namespace {
@@ -62,6 +63,7 @@ std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
   if (point) {
     if (const std::optional<double> plain = parse_plain(text)) return plain;
   }
+  if (text.find(':') != std::string_view::npos) return parse_time(text);
   const bool bracketed = text.size() > 2 && text.front() == '(' && text.back() == ')';
   if (bracketed) text = trim(text.substr(1, text.size() - 2));
   bool negative = bracketed || strip_prefix(text, kMinus);

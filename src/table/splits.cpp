@@ -174,6 +174,15 @@ Rows Split::validation_rows() const {
   return rows;
 }
 
+std::vector<size_t> Split::fold_ends() const {
+  std::vector<size_t> ends;
+  size_t end = 0;
+  for (const Fold& fold : folds) {
+    if (!fold.validation.empty()) ends.push_back(end += fold.validation.size());
+  }
+  return ends.size() > 1 ? ends : std::vector<size_t>();
+}
+
 Split split_dataset(const Dataset& data, const SplitOptions& options) {
   Split split;
   if (data.training_rows < data.rows()) {

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 #include <set>
 
@@ -19,12 +19,6 @@ namespace {
 
 /// Whole numbers with up to this many distinct values are classes, as in PriorTune.
 constexpr size_t kMaxIntegerClasses = 10;
-
-void settle(const Table& table, const Column& column, ColumnType type, Spelling& spelling,
-            const Spelling& hints) {
-  const std::array columns{SpelledColumn{.column = &column, .type = type, .spelling = &spelling}};
-  settle_spellings(table, columns, hints);
-}
 
 /// Why a column of numbers is, or is not, a quantity to regress on.
 std::pair<bool, std::string> is_quantity(const Column& column, const Spelling& spelling) {
@@ -50,15 +44,11 @@ std::pair<bool, std::string> is_quantity(const Column& column, const Spelling& s
 void list_classes(const Table& table, const Column& column, TargetSchema& target,
                   const WarningSink& warn) {
   Levels levels = collect_levels(column);
-  // Among numbers or flags, NA is a missing value. Among words it may be a class, as None always
-  // may.
-  const auto marks_missing = [](std::string_view name) {
-    return is_missing(name) && !is_word(name, "none");
-  };
+  // Among numbers or flags, NA is a missing value. Among words it may be a class.
   if (std::ranges::all_of(levels.names, [&](std::string_view name) {
         return read_value(name, ColumnType::kNumber, target.spelling).has_value();
       })) {
-    std::erase_if(levels.names, marks_missing);
+    std::erase_if(levels.names, [](std::string_view name) { return is_missing_label(name); });
     sort_levels(levels.names);
   }
   if (!levels.merged.first.empty() && warn) {
@@ -84,7 +74,7 @@ TargetSchema infer_target(const Table& table, const Column& column, std::optiona
   TargetSchema target{.name = column.name, .reason = "as asked"};
   const Survey survey = survey_column(column, ColumnType::kNumber);
   const bool numeric = survey.readable * 2 > survey.cells;
-  if (numeric) settle(table, column, ColumnType::kNumber, target.spelling, hints);
+  if (numeric) target.spelling = settle_spelling(table, column, ColumnType::kNumber, {}, hints);
   if (task == Task::kRegression) return target;
   if (!task) {
     const auto [quantity, reason] = is_quantity(column, target.spelling);
@@ -115,77 +105,6 @@ size_t find_positive_class(const TargetSchema& target, const std::string& label)
            printable(target.classes[0]), printable(target.classes[1]));
   }
   return *found;
-}
-
-std::vector<double> read_target(const Table& table, const TargetSchema& target,
-                                const Spelling& hints) {
-  const Column& column = table.column(target.name);
-  if (target.task == Task::kRegression) {
-    return read_strictly(table, column, ColumnType::kNumber, target.spelling, hints);
-  }
-  const LevelIndex index(target.classes);
-  std::vector<double> values(column.size());
-  for (size_t row = 0; row < column.size(); ++row) {
-    const std::optional<uint32_t> code = index.find(column[row]);
-    const auto unknown = static_cast<double>(target.classes.size());
-    values[row] = code ? *code : unknown;
-    if (!code && is_missing(column[row])) values[row] = kMissing;
-  }
-  return values;
-}
-
-bool is_labelled(const Table& table, const TargetSchema& target) {
-  const Column* column = table.find(target.name);
-  for (size_t row = 0; column != nullptr && row < column->size(); ++row) {
-    const Cell cell = (*column)[row];
-    if (!is_missing(cell) || std::ranges::count(target.classes, text_of(cell)) > 0) return true;
-  }
-  return false;
-}
-
-std::vector<double> read_truth(const Table& table, const TargetSchema& target,
-                               const Spelling& hints, const WarningSink& warn) {
-  std::vector<double> values = read_target(table, target, hints);
-  const auto unknown = static_cast<double>(target.classes.size());
-  const auto count = static_cast<size_t>(std::ranges::count(values, unknown));
-  if (target.task == Task::kRegression || count == 0) return values;
-  const auto row = static_cast<size_t>(std::ranges::find(values, unknown) - values.begin());
-  const std::string message =
-      fmt::format("{}: '{}' is not one of the model's classes", table.place(row, target.name),
-                  printable(text_of(table.column(target.name)[row])));
-  if (target.task == Task::kBinary || count * 2 > values.size()) throw InputError(message);
-  if (warn)
-    warn(fmt::format("{}; {} as wrong", message,
-                     count_of(count, "such row counts", "such rows count")));
-  return values;
-}
-
-std::vector<double> read_strictly(const Table& table, const Column& column, ColumnType type,
-                                  Spelling spelling, const Spelling& hints) {
-  settle(table, column, type, spelling, hints);
-  std::vector<double> values(column.size());
-  for (size_t row = 0; row < column.size(); ++row) {
-    const std::optional<double> value = read_value(column[row], type, spelling);
-    if (!value) {
-      reject("{}: '{}' is not a {}", table.place(row, column.name), printable(text_of(column[row])),
-             name_of(type));
-    }
-    values[row] = *value;
-  }
-  return values;
-}
-
-std::vector<double> read_weights(const Table& table, const std::string& name,
-                                 const Spelling& hints) {
-  const Column& column = table.column(name);
-  std::vector<double> weights = read_strictly(table, column, ColumnType::kNumber, {}, hints);
-  for (size_t row = 0; row < weights.size(); ++row) {
-    if (std::isnan(weights[row]) || weights[row] < 0) {
-      reject("{}: a weight must be zero or more, but this is '{}'", table.place(row, column.name),
-             printable(text_of(column[row])));
-    }
-  }
-  return weights;
 }
 
 }  // namespace priorfit

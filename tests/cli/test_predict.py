@@ -38,6 +38,12 @@ def test_empty_rows_are_skipped_with_a_word_or_kept(model):
     assert np.isfinite(predict(model, table, "--keep-empty-rows")["proba_yes"]).sum() == 3
 
 
+def test_a_sparse_tables_empty_rows_are_records(model):
+    sparse = FRAME.mask(np.random.default_rng(0).random(FRAME.shape) < 0.7)
+    assert sparse.isna().all(axis=1).any()
+    assert len(predict(model, save(sparse))) == len(FRAME)
+
+
 def test_kept_columns_stay_text(model):
     notes = ["007", "=1+1", "-1", "+", "@cmd", "<=50K", "-2+3"]
     table = save(FRAME.head(len(notes)).assign(note=notes))

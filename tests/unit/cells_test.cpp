@@ -26,6 +26,8 @@ TEST(Numbers, ReadsUsualSpellings) {
     EXPECT_EQ(parse_number(text, kComma), 1234.5) << text;
   }
   EXPECT_EQ(parse_number("12.3%", kPoint), 0.123);
+  EXPECT_EQ(parse_number("1:30:05 PM", kPoint), 48605);
+  EXPECT_EQ(text_of(double{0.1F}), "0.1");
   EXPECT_EQ(parse_number("1,23,456", kPoint), 123456);
 }
 
@@ -97,7 +99,8 @@ TEST(Levels, AreFoundUnderOtherSpellings) {
   const std::vector<std::string> levels{"01234", "True", "a", "A", "b", "9007199254740993"};
   const LevelIndex index(levels);
   EXPECT_EQ(index.find(1234.0), 0);
-  EXPECT_EQ(index.find("1"), 1);
+  EXPECT_EQ(index.find("1"), std::nullopt);
+  EXPECT_EQ(LevelIndex(std::vector<std::string>{"No", "Yes"}).find(1.0), 1);
   EXPECT_EQ(index.find("A"), 3);
   EXPECT_EQ(index.find(" B "), 4);
   EXPECT_EQ(index.find("9007199254740992"), std::nullopt);

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "support.h"
+#include "table/encoder.h"
 #include "table/infer_column.h"
 #include "table/target.h"
 
@@ -44,7 +45,8 @@ TEST(InferColumn, Types) {
   EXPECT_EQ(type_of("account", "900719925474099{2}"), "category");
   EXPECT_EQ(type_of("a", "2026-01-0{2}"), "date");
   EXPECT_EQ(type_of("a", "the customer wrote about order {1}"), "text");
-  EXPECT_EQ(infer_column(cycle("a", {"Yes", "no", "", "TRUE"}), std::nullopt).type, kBoolean);
+  EXPECT_EQ(infer_column(cycle("a", {"Yes", "no", "", "Y"}), std::nullopt).type, kBoolean);
+  EXPECT_EQ(infer_column(cycle("a", {"N", "F", "T"}), std::nullopt).type, kCategory);
   EXPECT_EQ(infer_column(cycle("a", {"M", "F"}), std::nullopt).type, kCategory);
   EXPECT_EQ(infer_column(cycle("a", {"1.5", "NA", "?", "2"}), std::nullopt).type, kNumber);
 }
@@ -55,14 +57,19 @@ TEST(InferColumn, DropsIdentifiersAndColumnsThatSayNothing) {
   EXPECT_EQ(type_of("customerID", "{1}"), "ignored");
   EXPECT_EQ(type_of("Row number", "{1}"), "ignored");
   EXPECT_EQ(type_of("instant", "{0}"), "ignored");
+  EXPECT_EQ(type_of("customerid", "{1}"), "ignored");
   EXPECT_EQ(type_of("code", "AB-{1}"), "ignored");
 }
 
 TEST(InferColumn, KeepsUniqueMeasurements) {
-  for (const char* name : {"salary", "price index", "humid", "amount_paid"})
+  for (const char* name : {"salary", "price index", "dose"})
     EXPECT_EQ(type_of(name, "{1}"), "number") << name;
   EXPECT_EQ(type_of("id", "{1}.5"), "number");
-  EXPECT_EQ(type_of("day", "{0}"), "number");
+  EXPECT_EQ(type_of("dose", "{0}"), "number");
+  EXPECT_EQ(type_of("amount_paid", "{1}0"), "number");
+  const auto readings =
+      generate(100, [](size_t row) { return row % 3 == 0 ? "<LOD" : std::to_string(row); });
+  EXPECT_EQ(infer_column(text_column("lead", readings), std::nullopt).type, kNumber);
   EXPECT_EQ(type_of("nanoseconds", "170000{1}000000000"), "number");
   EXPECT_EQ(type_of("store_id", "{2}"), "number");
   EXPECT_TRUE(infer_column(cycle("ticked", {"x", ""}), std::nullopt).used());
@@ -80,6 +87,8 @@ TEST(InferTarget, KeepsEveryLabelAsSpelled) {
   using Names = std::vector<std::string>;
   EXPECT_EQ(target_of(cycle("y", {"None", "NA", "Minor", ""})).classes,
             (Names{"Minor", "NA", "None"}));
+  EXPECT_EQ(target_of(cycle("y", {"Yes", "No", "Missing"})).classes,
+            (Names{"Missing", "No", "Yes"}));
   EXPECT_EQ(target_of(cycle("y", {"01", "02", "10"})).classes, (Names{"01", "02", "10"}));
   EXPECT_EQ(target_of(cycle("y", {"1", "0", "NA"})).classes, (Names{"0", "1"}));
 }
@@ -92,7 +101,7 @@ TEST(Dataset, SpellingIsSettledByTheWholeTableOrRefused) {
   };
   const Table commas = table_with({cycle("a", {"1,234", "2,500"})});
   EXPECT_TRUE(
-      rejects([&] { dataset_of(commas); }, "t.csv, row 1, column 'a': the comma in '1,234'"));
+      rejects([&] { dataset_of(commas); }, "t.csv, row 1, column 'a': the mark in '1,234'"));
   EXPECT_EQ(dataset_of(commas, {.spelling = {.decimal = DecimalMark::kPoint}}).features(0, 0),
             1234);
   EXPECT_EQ(dataset_of(table_with({cycle("a", {"1,234", "2,500"}), cycle("b", {"0,5", "1"})}))
@@ -103,6 +112,23 @@ TEST(Dataset, SpellingIsSettledByTheWholeTableOrRefused) {
   EXPECT_TRUE(rejects([&] { dataset_of(table_with({cycle("d", {"03/04/1970", "05/04/1970"})})); },
                       "--date-order"));
   EXPECT_EQ(dataset_of(table_with({cycle("d", {"03/01/1970", "25/04/1970"})})).features(0, 0), 2);
+}
+
+TEST(Dataset, ThousandsWithPointsAreNotTakenForDecimals) {
+  EXPECT_TRUE(rejects(
+      [] { dataset_of(Table().add(cycle("a", {"870", "1.137"})).add(cycle("y", {"a", "b"}))); },
+      "--decimal"));
+}
+
+TEST(Encoder, ColumnsTrainedInDifferentSpellingsKeepThem) {
+  Table table;
+  table.add(cycle("eu", {"25/01/1970", "02/03/1970"}))
+      .add(cycle("us", {"01/25/1970", "02/03/1970"}));
+  const Encoder encoder(dataset_of(table.add(cycle("y", {"a", "b"}))).schema);
+  Table row;
+  row.add(text_column("eu", {"02/01/1970"})).add(text_column("us", {"01/25/1970"}));
+  ThreadPool pool(1);
+  EXPECT_EQ(TableEncoder(encoder, {}).encode(row, pool)(0, 0), 1);
 }
 
 TEST(Dataset, LeavesOutARowOfTotals) {

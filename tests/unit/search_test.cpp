@@ -110,6 +110,23 @@ TEST(Fit, AStopRequestGivesTheBestModelSoFar) {
   EXPECT_THROW(fit(table, {.target = "y"}, hooks), Interrupted);
 }
 
+TEST(Fit, AConstantModelHasAnAucOfOneHalfHoweverRareTheClass) {
+  Table table;
+  table.add("x", generate(400, [](size_t row) { return 0.5 * static_cast<double>(row); }));
+  table.add("y", generate(400, [](size_t row) { return row < 3 ? 1.0 : 0.0; }));
+  EXPECT_EQ(fit(table, {.target = "y", .params = {{"min_data_in_leaf", 1000.0}}})
+                .report()
+                .validation_loss,
+            0.5);
+}
+
+TEST(Fit, AConstantModelDoesNotDiluteTheBlend) {
+  const Portfolio portfolio{{.params = {{"min_data_in_leaf", 1000.0}}}, {}};
+  const Model model = fit(random_table({.task = Task::kBinary}),
+                          {.target = "y", .portfolio = portfolio, .folds = 1});
+  EXPECT_EQ(model.report().trials.at(1).weight, 1);
+}
+
 TEST(Fit, EvenNoTimeGivesAModel) {
   EXPECT_EQ(fit(random_table({}), {.target = "y", .time = 1e-9}).report().trials.at(0).rounds, 1);
 }

@@ -72,6 +72,16 @@ class GbdtTrial : public Trial {
     return total;
   }
 
+  double row_work() const override {
+    const size_t trees = best_trees() * static_cast<size_t>(std::ranges::count_if(
+                                            problem_.split->folds, &Fold::deployed));
+    const Trees& grown = boosters_.back().trees();
+    // A third of a training row's cost is the update of its score.
+    return BoostingWork{.row_scores = trees / 3,
+                        .replayed = trees * grown.leaves() / std::max<size_t>(grown.size(), 1)}
+        .total();
+  }
+
   Snapshot snapshot() const override {
     return {.member = make_stage(deployed_forest(), {binned_->binning}),
             .predictions = validation_predictions(),
