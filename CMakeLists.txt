@@ -1,7 +1,7 @@
-cmake_minimum_required(VERSION 3.25)
-project(priorfit VERSION 0.1.0 LANGUAGES CXX)
+cmake_minimum_required(VERSION 3.26)
+project(priorfit VERSION 0.1.0 LANGUAGES C CXX)
 
-option(PRIORFIT_DEVELOP "Build the tests, benchmarks and examples too" OFF)
+option(PRIORFIT_DEVELOP "Build the Python extension, tests, benchmarks and examples too" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -10,16 +10,29 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-maybe-uninitialized -fno-semantic-interposition)
+# GCC's maybe-uninitialized is wrong about every std::variant that is moved.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-maybe-uninitialized
+  -fno-semantic-interposition -ffunction-sections)
+add_link_options(LINKER:--as-needed,--gc-sections)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
-include(cmake/install.cmake)
+
+if(SKBUILD OR PRIORFIT_DEVELOP)
+  add_subdirectory(python)
+endif()
+
+if(SKBUILD)
+  include(cmake/install_wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(PRIORFIT_DEVELOP)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(examples/c)
   add_subdirectory(examples/cpp)
 endif()

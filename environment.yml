@@ -9,6 +9,7 @@ dependencies:
   - cmake=4
   - ninja=1
   - pkg-config=0.29
+  - sysroot_linux-64=2.28  # the oldest glibc that the programs run on
   # Libraries
   - cli11=2
   - flatbuffers=25
@@ -19,6 +20,7 @@ dependencies:
   - libhwy=1
   - libparquet=25
   - libutf8proc=2
+  - nanobind=2
   - nlohmann_json=3
   - taskflow=4
   - xxhash=0.8
@@ -37,7 +39,9 @@ dependencies:
   - numpy=2
   - pandas=3
   - pip=26
+  - polars=1
   - pyarrow=25
   - pytest=9
+  - pytorch-cpu=2
   - python=3.13
   - scikit-learn=1

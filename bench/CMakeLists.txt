@@ -1,2 +1,2 @@
 add_executable(priorfit_bench main.cpp boosting.cpp prediction.cpp workload.cpp)
-target_link_libraries(priorfit_bench PRIVATE priorfit_reference nlohmann_json::nlohmann_json)
+target_link_libraries(priorfit_bench PRIVATE priorfit_reference priorfit_c )

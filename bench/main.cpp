@@ -13,7 +13,8 @@ int main() {
     const std::map<std::string, Json (*)(const Json&)> measurements{{"configs", sample_configs},
                                                                     {"boost", time_boosting},
                                                                     {"dump", dump_table},
-                                                                    {"predict", time_prediction}};
+                                                                    {"predict", time_prediction},
+                                                                    {"serve", time_serving}};
     const Json request = Json::parse(std::cin);
     std::cout << measurements.at(request.at("measure"))(request) << '\n';
     return 0;

@@ -2,23 +2,26 @@
 
 import argparse
 import json
+from importlib import import_module
 from pathlib import Path
 
-import automl
-import booster
-import predict
-
-BENCHMARKS = {"automl": automl.run, "booster": booster.run, "predict": predict.run}
+BENCHMARKS = {
+    "automl": "automl",
+    "booster": "booster",
+    "predict": "predict",
+    "python": "python_interface",
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("name", choices=BENCHMARKS)
-    parser.add_argument("folder", type=Path, help="laid out as docs/benchmarks.md describes")
+    parser.add_argument("folder", type=Path, nargs="?", help="as docs/benchmarks.md describes")
     arguments = parser.parse_args()
-    if not (arguments.folder / "manifest.csv").is_file():
-        parser.error(f"{arguments.folder} has no manifest.csv")
-    figures = BENCHMARKS[arguments.name](arguments.folder)
+    folder = arguments.folder
+    if not (folder / "manifest.csv").is_file() if folder else arguments.name != "python":
+        parser.error("it needs a folder with a manifest.csv")
+    figures = import_module(BENCHMARKS[arguments.name]).run(folder)
     print(json.dumps(json.loads(json.dumps(figures), parse_float=lambda x: round(float(x), 4))))
 
 

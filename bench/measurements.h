@@ -18,4 +18,8 @@ Json dump_table(const Json& request);
 /// Fits each of {"configs"} to {"table"}, and times both libraries' predictions with those trees.
 Json time_prediction(const Json& request);
 
+/// Times the saved {"model"} on {"table"} through C++ and C: its first {"rows"} singly, and all at
+/// once.
+Json time_serving(const Json& request);
+
 }  // namespace priorfit::bench

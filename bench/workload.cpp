@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "metrics/metrics.h"
 #include "priorfit/io.h"
+#include "table/choices.h"
 #include "table/encoder.h"
 
 namespace priorfit::bench {
@@ -43,9 +44,8 @@ Workload load_workload(const Json& table) {
                : read_table(table.at(name).get<std::string>());
   };
   FitOptions options{.target = table.value("target", "y")};
-  for (const Task task : {Task::kBinary, Task::kMulticlass, Task::kRegression}) {
-    if (table.value("task", "") == name_of(task)) options.task = task;
-  }
+  if (table.contains("task"))
+    options.task = parse_choice<Task>("task", table.at("task").get<std::string>());
   ThreadPool pool(available_cores());
   Workload workload{.data = make_dataset(part("train", 1), options, {}, pool),
                     .test_table = part("test", 10)};

@@ -1,3 +1,6 @@
+set(PRIORFIT_ENVIRONMENT "" CACHE PATH "A conda environment made from environment.yml")
+list(PREPEND CMAKE_PREFIX_PATH ${PRIORFIT_ENVIRONMENT})
+
 find_package(Arrow CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(flatbuffers CONFIG REQUIRED)

@@ -29,7 +29,7 @@ install_environment() {
   local installer
   installer=$(find_installer)
   echo "priorfit: installing dependencies into $prefix" >&2
-  rm -rf "$prefix" "$build"
+  rm -rf "$prefix" "$root"/build/*/
   "$installer" env create --yes --quiet --prefix "$prefix" --file "$root/environment.yml" >&2
   cp "$root/environment.yml" "$prefix/environment.yml"
 }
@@ -43,6 +43,7 @@ build_targets() {
   cmake --build "$build" --target "$@"
 }
 
+# Installs the environment, then builds the targets that are given, if any.
 prepare() {
   export PATH=$prefix/bin:$PATH
   mkdir -p "$root/build"
@@ -50,6 +51,7 @@ prepare() {
     # Two commands started together must not install or build over each other.
     flock 9
     install_environment
+    (($# > 0)) || exit 0
     local log=$root/build/build.log
     build_targets "$@" >"$log" || { cat "$log" >&2; exit 1; }
   ) 9>"$root/build/lock"

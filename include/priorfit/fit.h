@@ -25,6 +25,8 @@ struct FitOptions {
   Spelling spelling;                        ///< Settles cells that can be read in two ways.
   std::optional<std::string> positive;      ///< The positive class of a binary task.
   std::optional<std::string> metric;
+  /// The type of the caller's labels, to store with them. Giving it rules out regression.
+  std::optional<LabelType> label_type;
 
   std::string model = "auto";
   Params params;        ///< If any are given, just this configuration is fitted.

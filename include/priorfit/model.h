@@ -79,6 +79,8 @@ class Model {
                const PredictOptions& options = {}) const;
   /// The low-latency path: one cell per input, `schema().target.outputs()` values out.
   void predict_row(std::span<const Cell> cells, std::span<double> out) const;
+  /// The same for whole rows, end to end, in both arrays.
+  void predict_rows(std::span<const Cell> cells, std::span<double> out, int threads = 0) const;
 
   /// Writes the file atomically: `path` holds either what it held or the whole model.
   void save(const std::filesystem::path& path) const;

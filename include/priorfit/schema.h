@@ -13,6 +13,7 @@ namespace priorfit {
 enum class Task : uint8_t { kBinary, kMulticlass, kRegression };
 enum class ColumnType : uint8_t { kNumber, kBoolean, kCategory, kDate, kText, kIgnored };
 enum class DatePart : uint8_t { kDays, kMonth, kDayOfMonth, kWeekday, kDayOfYear, kHour };
+enum class LabelType : uint8_t { kText, kInteger, kReal, kBoolean };
 enum class DecimalMark : uint8_t { kPoint, kComma };
 enum class DateOrder : uint8_t { kMonthFirst, kDayFirst };
 
@@ -45,6 +46,8 @@ struct TargetSchema {
   Spelling spelling;
   std::vector<std::string> classes;  ///< Sorted, and spelled as given. Empty for regression.
   size_t positive_class = 0;         ///< Of a binary task.
+
+  LabelType label_type = LabelType::kText;  ///< What the classes spell, for languages with types.
 
   /// Predicted values per row: one for regression, else one probability per class.
   size_t outputs() const { return task == Task::kRegression ? 1 : classes.size(); }

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -61,6 +62,8 @@ class Table {
 
   size_t rows() const { return columns_.empty() ? 0 : columns_.front().size(); }
   std::span<const Column> columns() const { return columns_; }
+  /// Moves the columns out.
+  std::vector<Column> release() && { return std::move(columns_); }
   const std::string& source() const { return source_; }
   size_t row_number(size_t row) const { return row_numbers_.empty() ? row + 1 : row_numbers_[row]; }
 
@@ -87,6 +90,8 @@ class TableStream {
   virtual ~TableStream() = default;
   /// The next batch, or nothing at the end. The first always comes, even if it has no rows.
   virtual std::optional<Table> next() = 0;
+  /// All the remaining batches as one table.
+  Table read_all();
 };
 
 }  // namespace priorfit

@@ -6,21 +6,9 @@
 
 #include "cli/console.h"
 #include "cli/options.h"
-#include "table/numbers.h"
 
 namespace priorfit::cli {
 namespace {
-
-double parse_duration(std::string_view text) {
-  const Choices<double> units{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-  const size_t digits = text.find_last_of("0123456789") + 1;
-  const std::optional<double> number = parse_number(text.substr(0, digits), DecimalMark::kPoint);
-  const auto unit = units.find(fold_case(trim(text.substr(digits))));
-  if (!number || unit == units.end()) {
-    reject("--time takes a duration such as 500ms, 30s, 5m or 1h, not '{}'", printable(text));
-  }
-  return *number * unit->second;
-}
 
 /// Adds a repeatable NAME=VALUE option.
 CLI::Option* add_pairs(CLI::App& command, const std::string& option, const std::string& form,
@@ -41,9 +29,7 @@ CLI::Option* add_pairs(CLI::App& command, const std::string& option, const std::
 
 void add_task_options(CLI::App& command, FitOptions& options) {
   command.option_defaults()->group("Task and columns");
-  add_choice(command, "--task", options.task,
-             choices_of({Task::kBinary, Task::kMulticlass, Task::kRegression}),
-             "Overrides the guess");
+  add_choice<Task>(command, "--task", options.task, "Overrides the guess");
   command
       .add_option("--metric", options.metric,
                   "rmse, rmsle, mae, r2, roc_auc, pr_auc, log_loss, brier, accuracy, "
@@ -53,14 +39,13 @@ void add_task_options(CLI::App& command, FitOptions& options) {
       .add_option("--positive", options.positive,
                   "The positive class (default: the second in sorted order)")
       ->type_name("LABEL");
-  using enum ColumnType;
-  const auto types = choices_of({kNumber, kBoolean, kCategory, kDate, kText, kIgnored});
+
   add_pairs(
       command, "--type", "COL=TYPE",
-      [&options, types](const std::string& column, const std::string& type) {
-        options.types[column] = choose(types, "--type", type);
+      [&options](const std::string& column, const std::string& type) {
+        options.types[column] = parse_choice<ColumnType>("--type", type);
       },
-      "Overrides a column's type: " + names_of(types));
+      "Overrides a column's type: " + list_choices<ColumnType>());
   command.add_option("--weight", options.weight, "A column of row weights")->type_name("COL");
 }
 
@@ -88,9 +73,7 @@ void add_model_options(CLI::App& command, FitRequest& request) {
   command.add_option("--portfolio", request.portfolio, "A JSON file of configurations")
       ->type_name("FILE");
   command.add_option("--k", options.k, "Fit exactly the first N configurations")->type_name("N");
-  add_choice(command, "--rule", options.rule,
-             Choices<Rule>{{"ensemble", Rule::kEnsemble}, {"best", Rule::kBest}},
-             "Blend the trials (default), or keep the best");
+  add_choice<Rule>(command, "--rule", options.rule, "Blend the trials (default), or keep the best");
 }
 
 void add_validation_options(CLI::App& command, FitRequest& request) {

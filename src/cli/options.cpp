@@ -27,13 +27,11 @@ void add_reading_options(CLI::App& command, ReadOptions& read, Spelling& spellin
                   "Of text files (default: UTF-8, or the byte-order mark's)")
       ->type_name("NAME")
       ->group(group);
-  add_choice(command, "--decimal", spelling.decimal,
-             Choices<DecimalMark>{{"point", DecimalMark::kPoint}, {"comma", DecimalMark::kComma}},
-             "The decimal mark, where 1,234 could be either")
+  add_choice<DecimalMark>(command, "--decimal", spelling.decimal,
+                          "The decimal mark, where 1,234 could be either")
       ->group(group);
-  add_choice(command, "--date-order", spelling.date_order,
-             Choices<DateOrder>{{"mdy", DateOrder::kMonthFirst}, {"dmy", DateOrder::kDayFirst}},
-             "Month or day first, where 03/04/2026 could be either")
+  add_choice<DateOrder>(command, "--date-order", spelling.date_order,
+                        "Month or day first, where 03/04/2026 could be either")
       ->group(group);
 }
 

@@ -3,52 +3,26 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <initializer_list>
-#include <map>
+
 #include <string>
 #include <string_view>
 
-#include "base/error.h"
-#include "base/text.h"
 #include "priorfit/io.h"
 #include "priorfit/model.h"
+#include "table/choices.h"
 
 // Options and checks that several commands share.
 namespace priorfit::cli {
 
-template <typename Choice>
-using Choices = std::map<std::string, Choice, std::less<>>;
-
-template <typename Choice>
-Choices<Choice> choices_of(std::initializer_list<Choice> values) {
-  Choices<Choice> choices;
-  for (const Choice value : values) choices.emplace(name_of(value), value);
-  return choices;
-}
-
-template <typename Choice>
-std::string names_of(const Choices<Choice>& choices) {
-  std::string names;
-  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-  return names;
-}
-
-template <typename Choice>
-Choice choose(const Choices<Choice>& choices, std::string_view option, std::string_view word) {
-  const auto found = choices.find(fold_case(word));
-  if (found == choices.end())
-    reject("{} takes {}, not '{}'", option, names_of(choices), printable(word));
-  return found->second;
-}
-
-/// Adds an option that takes one of a few words.
-template <typename Value, typename Choice>
+/// Adds an option that takes one of the words for `Choice`.
+template <typename Choice, typename Value>
 CLI::Option* add_choice(CLI::App& command, const std::string& option, Value& value,
-                        const Choices<Choice>& choices, const std::string& help) {
-  const auto assign = [&value, choices, option](const std::string& word) {
-    value = choose(choices, option, word);
+                        const std::string& help) {
+  const auto assign = [&value, option](const std::string& word) {
+    value = parse_choice<Choice>(option, word);
   };
   return command.add_option_function<std::string>(option, assign, help)
-      ->type_name(names_of(choices));
+      ->type_name(list_choices<Choice>());
 }
 
 /// --separator, --encoding, --decimal and --date-order.

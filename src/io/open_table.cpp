@@ -52,4 +52,8 @@ std::unique_ptr<TableStream> open_table(const std::filesystem::path& path,
                   options);
 }
 
+Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
+  return open_table(path, options)->read_all();
+}
+
 }  // namespace priorfit

@@ -1,12 +1,12 @@
 #include "priorfit/export.h"
 
-#include <nlohmann/json.hpp>
 #include <system_error>
 #include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "base/files.h"
+#include "model/description.h"
 #include "model/lightgbm_text.h"
 #include "model/model_parts.h"
 
@@ -14,7 +14,6 @@ namespace priorfit {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
 Json describe_features(const Schema& schema) {
   Json described = Json::array();

@@ -15,18 +15,36 @@ namespace {
 /// their bins stay in the cache.
 constexpr size_t kBlockRows = 1024;
 
+void predict_block(const Graph& graph, MatrixView features, double* out) {
+  Graph::Scratch scratch;
+  const Matrix& block = graph.run(features, scratch);
+  for (size_t row = 0; row < block.rows(); ++row) {
+    for (size_t k = 0; k < block.columns(); ++k) *out++ = block(row, k);
+  }
+}
+
 Predictions run_blocks(const Model::Parts& model, const Matrix& features, ThreadPool& pool) {
   const size_t width = model.schema.target.outputs();
   Predictions predictions{.width = width, .values = std::vector<double>(features.rows() * width)};
   pool.for_chunks(features.rows(), kBlockRows, [&](size_t begin, size_t end) {
-    Graph::Scratch scratch;
-    const Matrix& block = model.graph.run(features.view().slice(begin, end - begin), scratch);
-    for (size_t row = begin; row < end; ++row) {
-      for (size_t k = 0; k < width; ++k)
-        predictions.values[row * width + k] = block(row - begin, k);
-    }
+    predict_block(model.graph, features.view().slice(begin, end - begin),
+                  &predictions.values[begin * width]);
   });
   return predictions;
+}
+
+/// No more than there are blocks: starting a thread takes longer than a small prediction.
+size_t threads_for(size_t rows, int option) {
+  return std::min(thread_count(option), 1 + rows / kBlockRows);
+}
+
+void require_sizes(const Model::Parts& model, size_t rows, size_t cells, size_t values) {
+  const size_t inputs = model.encoder.inputs().size();
+  const size_t outputs = model.schema.target.outputs();
+  if (cells != rows * inputs || values != rows * outputs) {
+    reject("a row has {} values in and {} out, but there are {} in and room for {} out", inputs,
+           outputs, cells, values);
+  }
 }
 
 }  // namespace
@@ -55,7 +73,7 @@ std::vector<std::string> Model::inputs() const {
 }
 
 Predictions Model::predict(const Table& table, const PredictOptions& options) const {
-  ThreadPool pool(std::min(thread_count(options.threads), 1 + table.rows() / kBlockRows));
+  ThreadPool pool(threads_for(table.rows(), options.threads));
   TableEncoder encoder(parts_->encoder, options.spelling);
   const Matrix features = encoder.encode(table, pool);
   encoder.report(options.warn);
@@ -74,16 +92,33 @@ void Model::predict(TableStream& stream,
 }
 
 void Model::predict_row(std::span<const Cell> cells, std::span<double> out) const {
-  if (out.size() != schema().target.outputs()) {
-    reject("predict_row gives {} values, but got room for {}", schema().target.outputs(),
-           out.size());
-  }
+  require_sizes(*parts_, 1, cells.size(), out.size());
   // Kept between calls, so that a prediction allocates nothing.
   thread_local Matrix features;
   thread_local Graph::Scratch scratch;
   features.reset(1, parts_->encoder.features());
-  parts_->encoder.encode_row(cells, features.values());
+  parts_->encoder.encode_row(cells, features, 0);
   std::ranges::copy(parts_->graph.run(features.view(), scratch).values(), out.begin());
+}
+
+void Model::predict_rows(std::span<const Cell> cells, std::span<double> out, int threads) const {
+  const Encoder& encoder = parts_->encoder;
+  const size_t inputs = encoder.inputs().size();
+  const size_t width = schema().target.outputs();
+  const size_t rows = out.size() / width;
+  require_sizes(*parts_, rows, cells.size(), out.size());
+  ThreadPool(threads_for(rows, threads))
+      .for_chunks(rows, kBlockRows, [&](size_t begin, size_t end) {
+        Matrix features(end - begin, encoder.features());
+        for (size_t row = begin; row < end; ++row) {
+          try {
+            encoder.encode_row(cells.subspan(row * inputs, inputs), features, row - begin);
+          } catch (const InputError& error) {
+            reject("row {}, {}", row + 1, error.what());
+          }
+        }
+        predict_block(parts_->graph, features.view(), &out[begin * width]);
+      });
 }
 
 }  // namespace priorfit

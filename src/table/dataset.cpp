@@ -90,12 +90,11 @@ void append(Dataset& data, const Matrix& features, const Labels& labels) {
 
 Dataset make_dataset(const Table& table, const FitOptions& options, const WarningSink& warn,
                      ThreadPool& pool) {
-  const Column& target_column = table.column(options.target);
   if (table.rows() < 2 || table.rows() > kMaxRows) {
     reject("{} has {}; a fit takes from 2 to {}", table.source(), count_of(table.rows(), "row"),
            count_of(kMaxRows, "row"));
   }
-  TargetSchema target = infer_target(table, target_column, options.task, options.spelling, warn);
+  TargetSchema target = infer_target(table, options, warn);
   if (options.positive) target.positive_class = find_positive_class(target, *options.positive);
   const UsableRows training(table, target, options, true, warn);
   const Table& rows = training.table();

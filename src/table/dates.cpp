@@ -1,5 +1,7 @@
 #include "table/dates.h"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -183,6 +185,24 @@ std::optional<double> parse_time(std::string_view text) {
   Scanner scanner(text);
   const std::optional<double> time = scanner.at_time() ? scan_time(scanner) : std::nullopt;
   return scanner.done() ? time : std::nullopt;
+}
+
+std::string format_date(double seconds) {
+  constexpr double kCalendarEnd = 1e12;
+  if (std::abs(seconds) > kCalendarEnd) return fmt::to_string(seconds);
+  const std::chrono::sys_time<std::chrono::microseconds> time(
+      std::chrono::microseconds(std::llround(seconds * 1e6)));
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss clock(time - day);
+  std::string text = fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}"), int{date.year()},
+                                 unsigned{date.month()}, unsigned{date.day()});
+  if (time == day) return text;
+  text += fmt::format(FMT_COMPILE(" {:02}:{:02}:{:02}"), clock.hours().count(),
+                      clock.minutes().count(), clock.seconds().count());
+  return clock.subseconds().count() == 0
+             ? text
+             : fmt::format("{}.{:06}", text, clock.subseconds().count());
 }
 
 double date_part(double seconds, DatePart part) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "priorfit/schema.h"
@@ -15,6 +16,9 @@ std::optional<double> parse_date(std::string_view text, DateOrder order);
 
 /// Reads a trimmed cell such as 14:30 or 2:30:05 PM as seconds since midnight.
 std::optional<double> parse_time(std::string_view text);
+
+/// Seconds since 1970 in ISO 8601, to the microsecond, and with no time if that is midnight.
+std::string format_date(double seconds);
 
 /// One feature of a time that `parse_date` gave.
 double date_part(double seconds, DatePart part);

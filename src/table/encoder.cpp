@@ -52,14 +52,11 @@ Encoder::Encoder(const Schema& schema) {
   }
 }
 
-void Encoder::encode_row(std::span<const Cell> cells, std::span<double> features) const {
-  if (cells.size() != inputs_.size()) {
-    reject("predict_row takes {}, but got {}", count_of(inputs_.size(), "cell"), cells.size());
-  }
+void Encoder::encode_row(std::span<const Cell> cells, Matrix& features, size_t row) const {
   for (size_t i = 0; i < cells.size(); ++i) {
     const ColumnSchema& column = inputs_[i].column;
-    double* out = &features[inputs_[i].first_feature];
-    if (!encode_cell(inputs_[i], cells[i], column.spelling, out, 1) &&
+    double* out = &features(row, inputs_[i].first_feature);
+    if (!encode_cell(inputs_[i], cells[i], column.spelling, out, features.rows()) &&
         column.type != ColumnType::kCategory) {
       reject("column '{}': cannot read '{}' as a {}", printable(column.name),
              printable(text_of(cells[i])), name_of(column.type));

@@ -30,8 +30,9 @@ class Encoder {
   std::span<const Input> inputs() const { return inputs_; }
   size_t features() const { return features_; }
 
-  /// Encodes one cell per input, spelled as at fit. Throws InputError on an unreadable one.
-  void encode_row(std::span<const Cell> cells, std::span<double> features) const;
+  /// Encodes one cell per input, spelled as at fit, into a row of `features`. Throws InputError on
+  /// an unreadable one.
+  void encode_row(std::span<const Cell> cells, Matrix& features, size_t row) const;
 
  private:
   std::vector<Input> inputs_;

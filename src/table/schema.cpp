@@ -2,24 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 namespace priorfit {
-
-std::string_view name_of(Task task) {
-  constexpr std::array kNames{"binary", "multiclass", "regression"};
-  return kNames.at(static_cast<size_t>(task));
-}
-
-std::string_view name_of(ColumnType type) {
-  constexpr std::array kNames{"number", "boolean", "category", "date", "text", "ignored"};
-  return kNames.at(static_cast<size_t>(type));
-}
-
-std::string_view name_of(DatePart part) {
-  constexpr std::array kNames{"days", "month", "day_of_month", "weekday", "day_of_year", "hour"};
-  return kNames.at(static_cast<size_t>(part));
-}
 
 std::vector<Feature> Schema::features() const {
   std::vector<Feature> features;

@@ -6,12 +6,15 @@
 
 #include <cmath>
 #include <set>
+#include <span>
+#include <tuple>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "table/cells.h"
 #include "table/infer_column.h"
 #include "table/levels.h"
+#include "table/numbers.h"
 #include "table/spelling.h"
 
 namespace priorfit {
@@ -67,19 +70,39 @@ void list_classes(const Table& table, const Column& column, TargetSchema& target
   }
 }
 
+/// The narrowest type that gives every label back as it is spelled, or as the same number.
+LabelType label_type_of(std::span<const std::string> labels) {
+  const auto all = [&](const auto& holds) { return std::ranges::all_of(labels, holds); };
+  if (all([](std::string_view label) { return is_word(label, "true") || is_word(label, "false"); }))
+    return LabelType::kBoolean;
+  const auto spells = [](std::string_view label, std::string_view suffix) {
+    const std::optional<double> number = parse_number(label, DecimalMark::kPoint);
+    return number && label == text_of(*number).append(suffix);
+  };
+  if (!all([&](std::string_view label) { return spells(label, "") || spells(label, ".0"); }))
+    return LabelType::kText;
+  const bool whole = all(
+      [](std::string_view label) { return label.find_first_of(".e") == std::string_view::npos; });
+  return whole ? LabelType::kInteger : LabelType::kReal;
+}
+
 }  // namespace
 
-TargetSchema infer_target(const Table& table, const Column& column, std::optional<Task> task,
-                          const Spelling& hints, const WarningSink& warn) {
+TargetSchema infer_target(const Table& table, const FitOptions& options, const WarningSink& warn) {
+  const Column& column = table.column(options.target);
+  const std::optional<Task> task = options.task;
   TargetSchema target{.name = column.name, .reason = "as asked"};
   const Survey survey = survey_column(column, ColumnType::kNumber);
   const bool numeric = survey.readable * 2 > survey.cells;
-  if (numeric) target.spelling = settle_spelling(table, column, ColumnType::kNumber, {}, hints);
+  const bool guessed = !task && !options.label_type;
+  if (numeric && (guessed || task == Task::kRegression)) {
+    target.spelling = settle_spelling(table, column, ColumnType::kNumber, {}, options.spelling);
+  }
   if (task == Task::kRegression) return target;
-  if (!task) {
-    const auto [quantity, reason] = is_quantity(column, target.spelling);
-    target.reason = numeric ? reason : "labels that are not numbers";
-    if (numeric && quantity && !holds_digit_codes(column)) return target;
+  if (guessed && numeric) {
+    bool quantity = false;
+    std::tie(quantity, target.reason) = is_quantity(column, target.spelling);
+    if (quantity && !holds_digit_codes(column)) return target;
   }
   list_classes(table, column, target, warn);
   const size_t classes = target.classes.size();
@@ -88,10 +111,11 @@ TargetSchema infer_target(const Table& table, const Column& column, std::optiona
            printable(target.name), classes);
   }
   target.task = task.value_or(classes == 2 ? Task::kBinary : Task::kMulticlass);
-  if (!task && (classes > kMaxIntegerClasses || survey.readable < survey.cells)) {
+  if (!task && (!guessed || classes > kMaxIntegerClasses || survey.readable < survey.cells)) {
     target.reason = count_of(classes, "distinct label");
   }
-  target.positive_class = target.task == Task::kBinary ? 1 : 0;
+  target.label_type = options.label_type.value_or(label_type_of(target.classes));
+  if (target.task == Task::kBinary) target.positive_class = 1;
   return target;
 }
 

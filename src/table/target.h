@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include "priorfit/model.h"
+#include <string>
+
+#include "priorfit/fit.h"
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
 
@@ -13,9 +12,8 @@ namespace priorfit {
 
 constexpr size_t kMaxClasses = 1000;
 
-/// Guesses the task, unless `task` says so, and lists the classes.
-TargetSchema infer_target(const Table& table, const Column& column, std::optional<Task> task,
-                          const Spelling& hints, const WarningSink& warn);
+/// Guesses the task, unless the options say so, and lists the classes.
+TargetSchema infer_target(const Table& table, const FitOptions& options, const WarningSink& warn);
 
 /// The position of the class that a user named as positive.
 size_t find_positive_class(const TargetSchema& target, const std::string& label);

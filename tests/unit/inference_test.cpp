@@ -34,7 +34,7 @@ Column cycle(const std::string& name, const std::vector<std::string>& cells) {
 }
 
 TargetSchema target_of(const Column& column) {
-  return infer_target(Table().add(column), column, std::nullopt, {}, {});
+  return infer_target(Table().add(column), {.target = column.name}, {});
 }
 
 TEST(InferColumn, Types) {

@@ -52,7 +52,8 @@ TargetSchema read_target(const fb::Target& stored) {
                       .reason = stored.reason()->str(),
                       .spelling = read_spelling(*stored.spelling()),
                       .classes = read_strings(*stored.classes()),
-                      .positive_class = stored.positive_class()};
+                      .positive_class = stored.positive_class(),
+                      .label_type = read_enum(stored.label_type(), LabelType::kBoolean)};
   const size_t classes = target.classes.size();
   const bool suits = target.task == Task::kMulticlass
                          ? classes >= 2
@@ -83,7 +84,8 @@ Offset<fb::Target> write_target(Builder& builder, const TargetSchema& target) {
   const auto spelling = write_spelling(builder, target.spelling);
   const auto classes = builder.CreateVectorOfStrings(target.classes);
   return fb::CreateTarget(builder, name, static_cast<uint8_t>(target.task), reason, spelling,
-                          classes, static_cast<uint32_t>(target.positive_class));
+                          classes, static_cast<uint32_t>(target.positive_class),
+                          static_cast<uint8_t>(target.label_type));
 }
 
 Schema read_schema(const fb::Manifest& manifest) {

@@ -1,7 +1,7 @@
 #include <utility>
 #include <vector>
 
-#include "priorfit/io.h"
+#include "priorfit/table.h"
 #include "table/cells.h"
 
 namespace priorfit {
@@ -32,17 +32,17 @@ void append(const Column& from, Column& to) {
 
 }  // namespace
 
-Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  const std::unique_ptr<TableStream> stream = open_table(path, options);
+Table TableStream::read_all() {
   std::string source;
   std::vector<size_t> row_numbers;
   std::vector<Column> columns;
-  while (const std::optional<Table> batch = stream->next()) {
+  while (std::optional<Table> batch = next()) {
     source = batch->source();
     for (size_t row = 0; row < batch->rows(); ++row) row_numbers.push_back(batch->row_number(row));
-    for (size_t j = 0; j < batch->columns().size(); ++j) {
-      if (j == columns.size()) columns.push_back({.name = batch->columns()[j].name});
-      append(batch->columns()[j], columns[j]);
+    if (columns.empty()) {
+      columns = std::move(*batch).release();
+    } else {
+      for (size_t j = 0; j < columns.size(); ++j) append(batch->columns()[j], columns[j]);
     }
   }
   Table table(std::move(source), std::move(row_numbers));

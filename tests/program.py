@@ -2,15 +2,14 @@
 
 import io
 import json
-import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("PRIORFIT_BUILD", ROOT / "build" / "release")).resolve()
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / "build" / "release"
 PRIORFIT = BUILD / "bin" / "priorfit"
 EXAMPLES = ROOT / "examples"
 QUICK = ("--param", "num_iterations=30", "--folds", 2)
@@ -21,6 +20,10 @@ def run(*arguments, status=0, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
     assert done.returncode == status, done.stderr
     return done
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
 def fit(table, *arguments, target="y"):

@@ -1,0 +1,25 @@
+# The wheel holds the extension, and in _native/ the program and every library that either needs.
+
+set_target_properties(priorfit_python PROPERTIES INSTALL_RPATH $ORIGIN/_native)
+set_target_properties(priorfit_cli priorfit_predict priorfit_train priorfit_io PROPERTIES
+  INSTALL_RPATH $ORIGIN)
+set_property(TARGET priorfit_predict priorfit_train priorfit_io PROPERTY SOVERSION)
+set_target_properties(priorfit_c PROPERTIES EXCLUDE_FROM_ALL ON)
+
+install(TARGETS priorfit_python DESTINATION priorfit)
+install(TARGETS priorfit_cli priorfit_predict priorfit_train priorfit_io DESTINATION priorfit/_native)
+
+# Each is copied under the one name that is asked for: a wheel cannot hold links.
+install(CODE "set(environment [[${PRIORFIT_ENVIRONMENT}/lib]])\nset(strip [[${CMAKE_STRIP}]])")
+install(CODE [[
+  set(native ${CMAKE_INSTALL_PREFIX}/priorfit/_native)
+  execute_process(COMMAND ldd $<TARGET_FILE:priorfit_cli> OUTPUT_VARIABLE loaded COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[^\t ]+ => " names "${loaded}")
+  list(TRANSFORM names REPLACE " => " "")
+  foreach(name IN LISTS names)
+    if(EXISTS ${environment}/${name})
+      execute_process(COMMAND ${strip} --strip-debug -o ${native}/${name} ${environment}/${name}
+        COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+  endforeach()
+]])

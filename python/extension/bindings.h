@@ -1,0 +1,14 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+// Each function adds its part of priorfit._core; _core.pyi describes the whole.
+namespace priorfit::python {
+
+namespace nb = nanobind;
+
+void bind_table(nb::module_& module);
+void bind_model(nb::module_& module);
+void bind_fit(nb::module_& module);
+
+}  // namespace priorfit::python

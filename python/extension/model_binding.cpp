@@ -1,0 +1,83 @@
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "bindings.h"
+#include "messages.h"
+#include "model/description.h"
+#include "objects.h"
+#include "priorfit/export.h"
+#include "priorfit/model.h"
+#include "spelling_option.h"
+
+namespace priorfit::python {
+namespace {
+
+using Array = nb::ndarray<nb::numpy, double, nb::ndim<2>>;
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+
+Array to_array(Predictions predictions) {
+  auto* owned = new Predictions(std::move(predictions));
+  const nb::capsule owner(owned,
+                          [](void* held) noexcept { delete static_cast<Predictions*>(held); });
+  return {owned->values.data(), {owned->rows(), owned->width}, owner};
+}
+
+Array predict(const Model& model, const Table& table, std::optional<int> threads,
+              const std::optional<std::string>& decimal,
+              const std::optional<std::string>& date_order) {
+  Warnings warnings;
+  PredictOptions options{.spelling = spelling_of(decimal, date_order), .warn = warnings.sink()};
+  if (threads) options.threads = *threads;
+  Predictions predictions;
+  {
+    const nb::gil_scoped_release unlocked;
+    predictions = model.predict(table, options);
+  }
+  warnings.raise();
+  return to_array(std::move(predictions));
+}
+
+Array predict_row(const Model& model, const nb::list& values) {
+  CellReader reader;
+  std::vector<Cell> cells;
+  cells.reserve(values.size());
+  for (const nb::handle value : values) cells.push_back(reader.read(value));
+  const size_t width = model.schema().target.outputs();
+  Predictions predictions{.width = width, .values = std::vector<double>(width)};
+  {
+    const nb::gil_scoped_release unlocked;
+    model.predict_row(cells, predictions.values);
+  }
+  return to_array(std::move(predictions));
+}
+
+}  // namespace
+
+void bind_model(nb::module_& module) {
+  nb::class_<Model>(module, "Model")
+      .def("predict", predict, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none())
+      .def("predict_row", predict_row)
+      .def("inputs", &Model::inputs)
+      .def("describe", [](const Model& model) { return to_line(describe(model)); })
+      .def("save", &Model::save, Unlocked())
+      .def("export", export_lightgbm, Unlocked())
+      .def("__getstate__",
+           [](const Model& model) {
+             const std::string bytes = model.to_bytes();
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__", [](Model* model, const nb::bytes& bytes) {
+        std::construct_at(model, load_bytes({bytes.c_str(), bytes.size()}));
+      });
+  module.def("load", load, Unlocked());
+}
+
+}  // namespace priorfit::python

@@ -1,0 +1,58 @@
+#include "model/description.h"
+
+#include "table/choices.h"
+
+namespace priorfit {
+namespace {
+
+Json describe_trial(const TrialReport& trial) {
+  Json params = Json::object();
+  for (const auto& [name, value] : trial.config.params) {
+    params[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return {{"family", trial.config.family},
+          {"params", params},
+          {"validation_loss", trial.validation_loss},
+          {"weight", trial.weight},
+          {"rounds", trial.rounds},
+          {"work", trial.work},
+          {"finished", trial.finished},
+          {"error", trial.error.empty() ? Json() : Json(trial.error)}};
+}
+
+}  // namespace
+
+Json describe(const Model& model) {
+  const TargetSchema& target = model.schema().target;
+  const FitReport& report = model.report();
+  Json columns = Json::array();
+  for (const ColumnSchema& column : model.schema().columns) {
+    columns.push_back({{"name", column.name},
+                       {"type", name_of(column.type)},
+                       {"used", column.used()},
+                       {"reason", column.reason}});
+  }
+  Json trials = Json::array();
+  for (const TrialReport& trial : report.trials) trials.push_back(describe_trial(trial));
+  return {{"task", name_of(target.task)},
+          {"metric", report.metric},
+          {"validation_loss", report.validation_loss},
+          {"validation", report.validation},
+          {"target", target.name},
+          {"task_reason", target.reason},
+          {"classes", target.classes},
+          {"label_type", word_for(target.label_type)},
+          {"positive",
+           target.task == Task::kBinary ? Json(target.classes[target.positive_class]) : Json()},
+          {"rows", report.rows},
+          {"seed", report.seed},
+          {"interrupted", report.interrupted},
+          {"columns", columns},
+          {"trials", trials}};
+}
+
+std::string to_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace priorfit
