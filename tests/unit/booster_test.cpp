@@ -64,6 +64,9 @@ TEST_P(BoosterOn, RegressionGrowsLightGbmsTrees) {
     SCOPED_TRACE(i);
     expect_same_trees(data, for_rounds(8, cases[i]));
   }
+  const Dataset coarse =
+      dataset_of(random_table({.rows = 1500, .numbers = 12, .distinct = 3, .missing_levels = 0}));
+  expect_same_trees(coarse, for_rounds(8, {{"num_leaves", 8.0}}));
   // LightGBM skips a column below a leaf where it gained nothing, and we do not. Penalties
   // make that common in deep trees, so those are compared on one column.
   const Dataset narrow =

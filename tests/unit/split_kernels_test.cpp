@@ -10,7 +10,9 @@
 #include "learners/trees/kernels/histogram.h"
 #include "learners/trees/kernels/partition.h"
 #include "learners/trees/kernels/row_search.h"
+#include "learners/trees/training_bins.h"
 #include "support.h"
+#include "table/splits.h"
 
 namespace priorfit {
 namespace {
@@ -152,6 +154,44 @@ TEST_P(SplitKernels, HistogramsHoldEachSplitsLeftSumAndYieldTheBest) {
       }
     }
     leaf.expect_best(choice, leaf.best_score());
+  }
+}
+
+TEST_P(SplitKernels, FlagsTallyAsBinsDo) {
+  for (uint64_t seed = 0; seed < kCases; ++seed) {
+    Random random(seed);
+    const size_t rows = 2 + random.below(100);
+    Binning binning{.columns = generate(1 + random.below(90), [&](size_t) {
+                      return ColumnBins{.edges = std::vector<double>(random.below(9))};
+                    })};
+    BinColumns bins;
+    bins.reset(rows, binning.columns.size());
+    for (size_t j = 0; j < bins.columns(); ++j) {
+      const size_t first = random.below(2);
+      std::generate_n(bins.column(j), rows,
+                      [&] { return first + random.below(binning.columns[j].bins() - first); });
+    }
+    ThreadPool pool(1);
+    const TrainingBins data(binning, bins, pool);
+    std::vector<HistogramColumn> columns;
+    for (uint32_t j = 0; j < bins.columns(); ++j) {
+      if (data.columns[j].flags.count > 0 && random.below(4) > 0)
+        columns.push_back({.column = j, .flags = data.columns[j].flags});
+    }
+    const auto gradients = generate(
+        rows, [&](size_t) { return pack(static_cast<int32_t>(random.below(99)) - 50, 7); });
+    const Rows leaf = row_range(rows / 3, rows);
+    const RowSet set{.rows = leaf,
+                     .bins = data.by_row.data(),
+                     .stride = data.row_stride,
+                     .flags = data.flags.data(),
+                     .flag_stride = data.flag_stride,
+                     .gradients = gradients.data()};
+    std::vector<Gradient> expected(columns.size() * kTallyStride);
+    std::vector<Gradient> tallies = expected;
+    tally_rows(set, columns, expected.data());
+    tally_flags(set, columns, tallies.data());
+    ASSERT_EQ(tallies, expected) << seed;
   }
 }
 

@@ -17,17 +17,19 @@ size_t break_even_rows(size_t slots, size_t lanes) {
 
 }  // namespace
 
-void ColumnPlan::draw(const TrainingBins& data, const TreeParams& params, Random& random) {
-  const size_t columns = data.columns.size();
-  const auto wanted =
-      static_cast<size_t>(std::lround(params.feature_fraction * static_cast<double>(columns)));
+void ColumnPlan::sample(size_t columns, double fraction, Random& random) {
+  const auto wanted = static_cast<size_t>(std::lround(fraction * static_cast<double>(columns)));
   const size_t count = std::max(wanted, std::min<size_t>(2, columns));  // LightGBM's floor.
   shuffled_.resize(columns);
   std::iota(shuffled_.begin(), shuffled_.end(), 0);
   random.choose(std::span(shuffled_), columns - count);
   sampled_.assign(columns, 1);
   for (size_t i = 0; i < columns - count; ++i) sampled_[shuffled_[i]] = 0;
+}
 
+void ColumnPlan::draw(const TrainingBins& data, const TreeParams& params, Random& random) {
+  const size_t columns = data.columns.size();
+  sample(columns, params.feature_fraction, random);
   histogram_columns_.clear();
   with_missing_.clear();
   owners_.clear();
@@ -42,26 +44,37 @@ void ColumnPlan::draw(const TrainingBins& data, const TreeParams& params, Random
     one_hot_[j] = column.categorical ? 1 : 0;
     has_missing_[j] = column.has_missing ? 1 : 0;
     tests_[j] = static_cast<uint8_t>(column.bins - 2 + one_hot_[j] + has_missing_[j]);
-    if (params.extra_trees) continue;
-    add_to_histogram(j, column.bins, !column.categorical);
-    if (column.has_missing && !column.categorical)
-      with_missing_.push_back(histogram_columns_.back());
+  }
+  if (!params.extra_trees) {
+    add_ranged(data, true);
+    add_ranged(data, false);
   }
   ranged_ = histogram_columns_.size();
   ranged_slots_ = slots();
   small_leaf_ = break_even_rows(ranged_slots_, tests_.size());
   for (size_t j = 0; j < columns; ++j) {
     if (sampled_[j] != 0 && is_grouped(data.columns[j]))
-      add_to_histogram(j, data.columns[j].bins, false);
+      add_to_histogram(j, data.columns[j].bins, false, {});
   }
 }
 
-void ColumnPlan::add_to_histogram(size_t column, size_t bins, bool cumulative) {
+void ColumnPlan::add_ranged(const TrainingBins& data, bool flagged) {
+  for (size_t j = 0; j < data.columns.size(); ++j) {
+    const TrainingBins::Column& column = data.columns[j];
+    if (tests_[j] == 0 || (column.flags.count > 0) != flagged) continue;
+    add_to_histogram(j, column.bins, !column.categorical, column.flags);
+    if (column.has_missing && !column.categorical)
+      with_missing_.push_back(histogram_columns_.back());
+  }
+}
+
+void ColumnPlan::add_to_histogram(size_t column, size_t bins, bool cumulative, FlagRange flags) {
   const size_t groups = divide_up(bins, kSlotGroup);
   histogram_columns_.push_back({.column = static_cast<uint32_t>(column),
                                 .first_slot = static_cast<uint32_t>(slots()),
                                 .slots = static_cast<uint32_t>(groups * kSlotGroup),
-                                .cumulative = cumulative});
+                                .cumulative = cumulative,
+                                .flags = flags});
   owners_.insert(owners_.end(), groups, static_cast<uint16_t>(histogram_columns_.size() - 1));
 }
 

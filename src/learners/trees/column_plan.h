@@ -22,7 +22,8 @@ class ColumnPlan {
   /// Samples the columns of the next tree.
   void draw(const TrainingBins& data, const TreeParams& params, Random& random);
 
-  /// Ranged columns, then grouped ones. With `extra_trees`, ranged columns have no histogram.
+  /// Ranged columns, those with flags first, then grouped ones. With `extra_trees`, ranged columns
+  /// have no histogram.
   std::span<const HistogramColumn> histogram_columns() const { return histogram_columns_; }
   std::span<const HistogramColumn> grouped() const { return histogram_columns().subspan(ranged_); }
   /// The numeric columns that have missing values.
@@ -39,7 +40,9 @@ class ColumnPlan {
   size_t small_leaf() const { return small_leaf_; }
 
  private:
-  void add_to_histogram(size_t column, size_t bins, bool cumulative);
+  void sample(size_t columns, double fraction, Random& random);
+  void add_ranged(const TrainingBins& data, bool flagged);
+  void add_to_histogram(size_t column, size_t bins, bool cumulative, FlagRange flags);
 
   std::vector<uint32_t> shuffled_;
   std::vector<uint8_t> sampled_;

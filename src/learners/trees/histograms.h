@@ -23,9 +23,10 @@ class Histograms {
   void release(Gradient*& histogram);
   bool scarce() const { return free_.size() + (capacity_ - lent_once_) < 2; }
 
-  /// Fills the `columns` of `histogram`, and subtracts them from `parent` if given.
-  void build(const RowSet& rows, std::span<const HistogramColumn> columns, Gradient* histogram,
-             Gradient* parent, ThreadPool& pool);
+  /// Fills the `columns` of `histogram`, and subtracts them from `parent` if given. Returns the
+  /// work, as `BoostingWork::tallied`.
+  size_t build(const RowSet& rows, std::span<const HistogramColumn> columns, Gradient* histogram,
+               Gradient* parent, ThreadPool& pool);
 
  private:
   size_t slots_ = 0;

@@ -79,6 +79,8 @@ RowSet SplitFinder::row_set(const Leaf& leaf) const {
   return {.rows = leaf.rows,
           .bins = job_.data->by_row.data(),
           .stride = job_.data->row_stride,
+          .flags = job_.data->flags.data(),
+          .flag_stride = job_.data->flag_stride,
           .gradients = job_.gradients,
           .prefetch = job_.data->by_row.size() > kCacheBytes};
 }
@@ -103,8 +105,8 @@ void SplitFinder::build_histogram(Leaf& leaf, std::span<const HistogramColumn> c
                                   Gradient* parent) {
   if (columns.empty()) return;
   leaf.histogram = histograms_.acquire();
-  histograms_.build(row_set(leaf), columns, leaf.histogram, parent, *job_.pool);
-  job_.work->tallied += leaf.rows.size() * columns.size();
+  job_.work->tallied +=
+      histograms_.build(row_set(leaf), columns, leaf.histogram, parent, *job_.pool);
   job_.work->slots += plan_.slots() - columns.front().first_slot;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/simd.h"
 #include "base/thread_pool.h"
+#include "learners/trees/kernels/rows.h"
 #include "model/binning.h"
 
 namespace priorfit {
@@ -21,6 +22,7 @@ struct TrainingBins {
     size_t bins = 0;
     bool categorical = false;
     bool has_missing = false;
+    FlagRange flags;
   };
 
   TrainingBins(const Binning& binning, BinColumns bins, ThreadPool& pool);
@@ -31,6 +33,8 @@ struct TrainingBins {
   BinColumns by_column;
   size_t row_stride;
   AlignedVector<uint8_t> by_row;
+  size_t flag_stride = 0;
+  std::vector<uint8_t> flags;
 };
 
 }  // namespace priorfit

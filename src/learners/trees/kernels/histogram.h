@@ -25,10 +25,17 @@ struct HistogramColumn {
   uint32_t first_slot = 0;
   uint32_t slots = 0;
   bool cumulative = false;
+  FlagRange flags;
 };
 
 /// Adds each row's gradient to `tallies[i * kTallyStride + bin]` for the i-th of `columns`.
 void tally_rows(const RowSet& rows, std::span<const HistogramColumn> columns, Gradient* tallies);
+
+/// The same from the columns' flags, which must be in rising order. A row's flags are the mask of a
+/// vector addition, which sums several columns in the time that `tally_rows` takes for one.
+void tally_flags(const RowSet& rows, std::span<const HistogramColumn> columns, Gradient* tallies);
+/// The most bins for which that pays on this processor.
+size_t most_flagged_bins();
 
 /// Moves the tallies into `histogram`, leaving zeros, and subtracts that from `parent` if given.
 void collect_tallies(std::span<const HistogramColumn> columns, Gradient* tallies,

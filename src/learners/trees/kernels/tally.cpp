@@ -6,7 +6,7 @@
 
 #include "learners/trees/kernels/histogram.h"
 
-// Scattered additions have no vector form, so this kernel is plain code.
+// Scattered additions have no vector form, so this kernel is plain code: about a cycle each.
 namespace priorfit {
 namespace {
 
