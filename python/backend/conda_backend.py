@@ -5,9 +5,9 @@ import subprocess
 from pathlib import Path
 
 from scikit_build_core import build
-from scikit_build_core.build import build_sdist, prepare_metadata_for_build_wheel
+from scikit_build_core.build import build_sdist
 
-__all__ = ["build_sdist", "build_wheel", "prepare_metadata_for_build_wheel"]
+__all__ = ["build_sdist", "build_wheel"]
 
 
 def build_wheel(

@@ -11,10 +11,12 @@ namespace nb = nanobind;
 nb::str python_message(std::string_view message) {
   std::string text;
   bool in_option = false;
+  bool in_quotes = false;  // Around the user's own text.
   for (size_t i = 0; i < message.size(); ++i) {
     const bool starts_word = i == 0 || message[i - 1] == ' ';
-    if (starts_word && message.substr(i).starts_with("--") && i + 2 < message.size() &&
-        is_letter(message[i + 2])) {
+    if (message[i] == '\'') in_quotes = starts_word;
+    if (starts_word && !in_quotes && message.substr(i).starts_with("--") &&
+        i + 2 < message.size() && is_letter(message[i + 2])) {
       in_option = true;
       i += 2;
     }

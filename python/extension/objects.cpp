@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "table/cells.h"
+#include "table/numbers.h"
 
 namespace priorfit::python {
 namespace {
@@ -23,6 +24,14 @@ double number_of(nb::handle object) {
   const double number = PyFloat_AsDouble(object.ptr());
   if (number == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
   return number;
+}
+
+/// 2.125 is written 2.1250, or among decimal commas it would be read as thousands.
+std::string unambiguous_text(const Cell& number) {
+  const std::string text = text_of(number);
+  const bool like_thousands =
+      text.find('.') != std::string::npos && parse_number(text, DecimalMark::kComma);
+  return like_thousands ? text + "0" : text;
 }
 
 }  // namespace
@@ -46,6 +55,7 @@ Cell CellReader::read_other(nb::handle object) {
   if (nb::hasattr(object, "dtype") && nb::hasattr(object, "item")) {
     const std::string_view kind = utf8_of(strings_.emplace_back(object.attr("dtype").attr("kind")));
     if (kind == "f") return number_of(object);
+    if (kind == "m") return number_of(object / object.type()(1, "s"));
     if (kind == "i" || kind == "u") return read(strings_.emplace_back(object.attr("item")()));
   }
   if (nb::hasattr(object, "total_seconds")) return number_of(object.attr("total_seconds")());
@@ -68,7 +78,7 @@ Column column_of(std::string name, const nb::list& objects) {
   TextCells texts;
   for (const Cell& cell : cells) {
     const auto* text = std::get_if<std::string_view>(&cell);
-    texts.push_back(text != nullptr ? *text : std::string_view(text_of(cell)));
+    texts.push_back(text != nullptr ? *text : std::string_view(unambiguous_text(cell)));
   }
   return {.name = std::move(name), .cells = std::move(texts)};
 }

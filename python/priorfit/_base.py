@@ -68,7 +68,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         weight: str | None = None,
         group: str | None = None,
         order_by: str | None = None,
-        types: Mapping[str, str] | None = None,
+        types: Mapping[Any, str] | None = None,
         positive: object = None,
         decimal: Literal["point", "comma"] | None = None,
         date_order: Literal["mdy", "dmy"] | None = None,
@@ -136,8 +136,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             options[role] = _ROLES[role]
             _tables.add_column(table, options[role], _tables.to_vector(values))
         if validation is not None:
-            options["validation"] = other = self._to_table(validation[0], "validation", columns)
+            if len(validation) != 2:
+                raise InputError("validation must be one pair, (X, y)")
+            other = self._to_table(validation[0], "validation", columns, wanted=columns)
+            options["validation"] = other
             _tables.add_column(other, options["target"], _to_target(validation[1]))
+        if self.types is not None:
+            options["types"] = {str(label): kind for label, kind in self.types.items()}
         if self.positive is not None:
             options["positive"] = spell([self.positive])[0]
         self._adopt(_progress.run(Fit(options), table, self.progress), target)
@@ -180,10 +185,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet") from None
 
     def _to_table(
-        self, data: TableLike, source: str, columns: list[str], wanted: list[str] | None = None
+        self, data: TableLike, source: str, columns: list[str], wanted: list[str]
     ) -> Table:
         if _tables.has_names(data):
-            return _tables.from_named(data, source, set(wanted or ()))
+            return _tables.from_named(data, source, set(wanted))
         matrix = _tables.to_matrix(data, min_rows=0)
         if matrix.shape[1] != len(columns):
             raise InputError(
@@ -204,7 +209,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
 
 def _positional_names(count: int) -> list[str]:
-    return [_tables.name_of(position) for position in range(count)]
+    return [str(position) for position in range(count)]
 
 
 def _to_target(y: ArrayLike) -> NDArray[Any]:

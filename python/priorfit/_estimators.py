@@ -2,6 +2,7 @@
 
 import json
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from ._tables import TableLike
 
 
 def _require_complete(target: NDArray[Any]) -> None:
-    if target.dtype != object:
+    if target.dtype.kind not in "OU":
         assert_all_finite(target, input_name="y")
     elif "" in _core.spell(list(set(target.tolist()))):
         raise _core.InputError("y contains missing values; leave those rows out")
@@ -86,6 +87,7 @@ for _public in (Classifier, Regressor):
 
 def load(path: str | PathLike[str]) -> Classifier | Regressor:
     """Reads a model file from any interface, as a fitted estimator with default options."""
+    Path(path).stat()  # So that a missing file is the OSError that Python code expects.
     model = _core.load(path)
     regression = json.loads(model.describe())["task"] == "regression"
     estimator = Regressor() if regression else Classifier()

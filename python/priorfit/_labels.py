@@ -5,19 +5,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core import spell
+from ._core import InputError, spell
+from ._tables import without_times
 
 _TYPES = {"b": "boolean", "i": "integer", "u": "integer", "f": "real"}
 
 
+def distinct_values(labels: NDArray[Any]) -> NDArray[Any]:
+    """Sorted. Objects are hashed first, since comparing them all is slow."""
+    if labels.dtype == object:
+        labels = np.fromiter(set(labels.tolist()), dtype=object)
+    try:
+        return np.unique(labels)
+    except TypeError as error:
+        raise InputError(f"the labels in y must be of one type: {error}") from None
+
+
 def label_type(labels: NDArray[Any]) -> str:
-    return _TYPES.get(np.array(labels[:1].tolist()).dtype.kind, "text")
+    return _TYPES.get(distinct_values(labels).dtype.kind, "text")
 
 
 def as_given(names: list[str], given: NDArray[Any]) -> NDArray[Any]:
     """The label among `given` that each of the model's classes came from."""
-    distinct = np.array(list(set(given.tolist())), dtype=given.dtype)
-    positions = {name: position for position, name in enumerate(spell(distinct.tolist()))}
+    distinct = distinct_values(given)
+    positions = {
+        name: position for position, name in enumerate(spell(without_times(distinct).tolist()))
+    }
     return distinct[[positions[name] for name in names]]
 
 

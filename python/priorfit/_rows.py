@@ -34,7 +34,7 @@ class RowPicker:
         if is_pandas(data) and len(data) == 1 and data.columns.is_unique:
             row = data.iloc[0]  # The quicker way, but among numbers alone it rounds long integers.
             values = (row if row.dtype == object else data.to_numpy(dtype=object)[0]).tolist()
-            return self._by_name(dict(zip(data.columns.tolist(), values, strict=True)))
+            return self._by_name(dict(zip(map(str, data.columns.tolist()), values, strict=True)))
         return None
 
     def _by_name(self, row: dict[str, Any]) -> list[Any] | None:

@@ -39,21 +39,23 @@ def has_names(data: TableLike) -> bool:
     return named or (hasattr(data, "__arrow_c_stream__") and getattr(data, "ndim", 2) == 2)
 
 
-def name_of(label: object) -> str:
-    """A column's name. Positions, which pandas gives an array's columns, become x0, x1..."""
-    return f"x{label}" if isinstance(label, int | np.integer) else str(label)
-
-
 def holds_plain_numbers(values: NDArray[Any]) -> bool:
     if values.dtype.kind in "iu" and values.size:
         return max(-int(values.min()), int(values.max())) < _EXACT_INTEGERS
     return values.dtype.kind == "f"
 
 
+def to_array(values: Any) -> NDArray[Any]:  # noqa: ANN401
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()  # With None for what is masked.
+    # A list keeps its objects, or one string would turn every number into text.
+    return np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
+
+
 def to_vector(column: Any) -> NDArray[Any]:  # noqa: ANN401
     """One column's values; never a category's codes."""
     if not is_pandas(column, "Series"):
-        return np.asarray(column, dtype=object if isinstance(column, list | tuple) else None)
+        return to_array(column)
     if getattr(column.dtype, "tz", None) is not None:
         column = column.dt.tz_convert(None)
     if isinstance(column.dtype, np.dtype):
@@ -61,23 +63,33 @@ def to_vector(column: Any) -> NDArray[Any]:  # noqa: ANN401
     return np.asarray(column.array.astype(object))
 
 
+def without_times(values: NDArray[Any]) -> NDArray[Any]:
+    """Durations as seconds and times as text, since `tolist` may turn either into bare counts."""
+    if values.dtype.kind == "m":
+        return np.asarray(values / np.timedelta64(1, "s"))
+    return np.datetime_as_string(values) if values.dtype.kind == "M" else values
+
+
+def add_numbers(table: Table, names: Sequence[str], matrix: NDArray[Any]) -> None:
+    table.add_numbers(names, np.require(matrix, np.float64, ["ALIGNED"]))
+
+
 def add_column(table: Table, name: str, values: NDArray[Any]) -> None:
     if values.ndim != 1 or values.dtype.kind == "c":
         raise InputError(f"column {name!r} must be one-dimensional and not complex")
-    if values.dtype.kind == "m":
-        values = values / np.timedelta64(1, "s")
-    elif values.dtype.kind == "M":
-        values = np.datetime_as_string(values)
+    values = without_times(values)
     if holds_plain_numbers(values):
-        table.add_numbers([name], values.astype(np.float64, copy=False)[:, np.newaxis])
+        add_numbers(table, [name], values[:, np.newaxis])
     else:
         table.add_objects(name, values.tolist())
 
 
 def to_matrix(data: TableLike, min_rows: int) -> NDArray[Any]:
     """Checks data without names, in the words that scikit-learn's users know."""
-    if isinstance(data, list | tuple):
-        data = np.array(data, dtype=object)  # Or one string would turn every number into text.
+    if hasattr(data, "collect"):
+        raise InputError(f"a {type(data).__name__} has no values yet; collect it first")
+    if isinstance(data, list | tuple | np.ma.MaskedArray):
+        data = to_array(data)
     matrix: NDArray[Any] = check_array(
         data, dtype=None, ensure_all_finite=False, ensure_min_samples=min_rows
     )
@@ -87,7 +99,7 @@ def to_matrix(data: TableLike, min_rows: int) -> NDArray[Any]:
 def from_matrix(matrix: NDArray[Any], names: Sequence[str], source: str) -> Table:
     table = Table(source)
     if holds_plain_numbers(matrix):
-        table.add_numbers(names, matrix.astype(np.float64, copy=False))
+        add_numbers(table, names, matrix)
     else:
         for name, values in zip(names, matrix.T, strict=True):
             add_column(table, name, values)
@@ -105,7 +117,7 @@ def from_named(data: TableLike, source: str, wanted: Collection[str] = ()) -> Ta
     elif not is_pandas(data):
         table.add_arrow(data.__arrow_c_stream__())
         return table
-    columns = [(name_of(label), column) for label, column in data.items()]
+    columns = [(str(label), column) for label, column in data.items()]
     if wanted and {name for name, _ in columns} >= set(wanted):
         columns = [(name, column) for name, column in columns if name in wanted]
     for name, column in columns:

@@ -64,7 +64,7 @@ size_t available_cores() {
 size_t thread_count(int option) {
   constexpr int kMaxThreads = 1024;
   if (option < 0 || option > kMaxThreads) {
-    reject("--threads must be from 0 to {}, but is {}", kMaxThreads, option);
+    reject("the number of threads must be from 0 to {}, but is {}", kMaxThreads, option);
   }
   return option == 0 ? available_cores() : static_cast<size_t>(option);
 }

@@ -27,11 +27,21 @@ std::optional<double> read_date(std::string_view text, std::optional<DateOrder> 
   return month_first ? month_first : day_first;
 }
 
+/// The column's mark decides only a cell that both marks can read.
+std::optional<double> read_number(std::string_view text, std::optional<DecimalMark> mark) {
+  const bool comma = mark == DecimalMark::kComma;
+  const std::optional<double> usual =
+      parse_number(text, comma ? DecimalMark::kComma : DecimalMark::kPoint);
+  if (usual && (mark || text.find(',') == std::string_view::npos)) return usual;
+  const std::optional<double> other =
+      parse_number(text, comma ? DecimalMark::kPoint : DecimalMark::kComma);
+  if (usual && other && usual != other) return std::nullopt;
+  return usual ? usual : other;
+}
+
 std::optional<double> read_text(std::string_view text, ColumnType type, const Spelling& spelling) {
   if (type == ColumnType::kDate) return read_date(text, spelling.date_order);
-  if (const auto number = parse_number(text, spelling.decimal.value_or(DecimalMark::kPoint))) {
-    return number;
-  }
+  if (const std::optional<double> number = read_number(text, spelling.decimal)) return number;
   // A flag may be 0/1 in one file and no/yes in the next.
   if (const std::optional<bool> flag = parse_boolean(text)) return *flag ? 1.0 : 0.0;
   return std::nullopt;

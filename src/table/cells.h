@@ -31,8 +31,8 @@ std::string text_of(const Cell& cell);
 std::optional<bool> parse_boolean(std::string_view text);
 
 /// Reads a cell as a number, a boolean (0 or 1) or a date (seconds since 1970). Gives kMissing for
-/// a missing value and nothing for an unreadable one. An unknown decimal mark is a point; while the
-/// date order is unknown, a date that depends on it is unreadable.
+/// a missing value and nothing for an unreadable one, as 1,234 or 03/04/2026 is while `spelling`
+/// leaves it open.
 std::optional<double> read_value(const Cell& cell, ColumnType type, const Spelling& spelling);
 
 }  // namespace priorfit

@@ -47,7 +47,7 @@ std::vector<std::string> words_of(std::string_view name) {
 bool has_identifier_name(const Column& column) {
   std::vector<std::string> words = words_of(column.name);
   if (words.empty()) return trim(column.name).empty();
-  if (column.name.starts_with("__index_level_")) return true;  // As pandas saves it.
+
   if (words.front() == "id" || words.back() == "id") return true;
   const bool numbered = words.back() == "number" || words.back() == "no" || words.back() == "num";
   if (words.size() == 2 && numbered) words.pop_back();
@@ -60,8 +60,8 @@ bool has_doubtful_name(const Column& column) {
       {"n", "no", "nr", "num", "number", "sn", "sno", "obs", "observation", "case", "sample",
        "record", "entry", "line", "instant"});
   const std::vector<std::string> words = words_of(column.name);
-  return words.empty() || words.back().ends_with("id") ||
-         std::ranges::count(kCounters, words.back()) > 0;
+  if (words.empty()) return column.name == "#";
+  return words.back().ends_with("id") || std::ranges::count(kCounters, words.back()) > 0;
 }
 
 /// How many integers lie in the range of a column, per row, if its values are nearly all distinct
@@ -187,6 +187,8 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
   if (type)
     return typed(column, *type, type == ColumnType::kText ? "unused: as asked" : "as asked");
 
+  if (column.name.starts_with("__index_level_"))
+    return typed(column, ColumnType::kIgnored, "identifier: a pandas index");
   if (holds_booleans(column)) return typed(column, ColumnType::kBoolean, "holds yes and no");
   if (mostly_readable(survey_column(column, ColumnType::kNumber))) {
     if (!holds_digit_codes(column)) return as_number(column);

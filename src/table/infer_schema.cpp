@@ -55,7 +55,7 @@ void require_a_feature(const Table& table, const Schema& schema) {
     if (reasons.size() == kReasonsShown) break;
     reasons.push_back(fmt::format("'{}' ({})", printable(column.name), column.reason));
   }
-  reject("{} has no usable column: {}; --type COLUMN=TYPE overrides a guess", table.source(),
+  reject("{} has no usable column: {}; a column's type can be overridden", table.source(),
          fmt::join(reasons, ", "));
 }
 

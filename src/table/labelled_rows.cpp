@@ -36,7 +36,7 @@ std::vector<double> read_weights(const Table& table, const LabelOptions& options
   std::vector<double> weights = read_amounts(table, column, {}, options.spelling);
   for (size_t row = 0; row < weights.size(); ++row) {
     if (std::isnan(weights[row]) || weights[row] < 0) {
-      reject("{} is no weight: a weight must be zero or more", quote_cell(table, row, column));
+      reject("{}; a weight must be present, and zero or more", quote_cell(table, row, column));
     }
   }
   return weights;

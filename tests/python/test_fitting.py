@@ -84,7 +84,7 @@ def test_keyboard_interrupt_stops_a_fit_that_holds_no_lock():
 def test_predicting_releases_the_gil():
     X = np.random.default_rng(0).random((300_000, 2))
     fitted = priorfit.Regressor(k=1).fit(X[:500], X[:500, 0])
-    table = priorfit._tables.from_matrix(X, ["x0", "x1"], "X")
+    table = priorfit._tables.from_matrix(X, ["0", "1"], "X")
     done = []
     worker = threading.Thread(
         target=lambda: done.append(fitted._model.predict(table, 1, None, None))

@@ -97,6 +97,34 @@ def test_an_unreadable_value_warns_in_a_row_as_in_a_batch(model):
     assert np.array_equal(odd, priorfit.load(model).predict_proba(record | {"age": None}))
 
 
+def test_numbers_among_decimal_commas_keep_their_value():
+    y = np.arange(200) % 4
+    cells = np.array(["1,5", 2.125, "1.000,5", 3000], dtype=object)[y]
+    fitted = priorfit.Classifier(k=1).fit({"x": cells}, y)
+    assert list(fitted.predict({"x": [1.5, 2.125, 1000.5, 3000]})) == [0, 1, 2, 3]
+
+
+def test_awkward_arrays():
+    y = np.arange(200) % 3
+    X = np.ma.masked_greater(y[:, np.newaxis] + 0.5, 2)
+    fitted = priorfit.Classifier(k=1).fit(X, y)
+    assert np.array_equal(fitted.predict(X.filled(np.nan)), y)
+    packed = np.zeros(200, [("padding", "i4"), ("0", "f8")])
+    packed["0"] = X.filled(np.nan)[:, 0]
+    assert np.array_equal(fitted.predict({"0": packed["0"]}), y)
+    fitted.save("m.pfit")
+    pd.DataFrame(X.filled(np.nan)).to_csv("t.csv")
+    assert np.array_equal(predict("m.pfit", "t.csv")["prediction"], y)
+
+
+def test_dates_can_be_labels_but_mixed_types_cannot():
+    codes = np.arange(100) % 2
+    X, days = codes[:, np.newaxis] + 0.5, np.array(["2020-01-01", "2021-01-01"], "M8[ns]")[codes]
+    assert np.array_equal(priorfit.Classifier(k=1).fit(X, days).predict(X), days)
+    with pytest.raises(priorfit.InputError, match="of one type"):
+        priorfit.Classifier(k=1).fit(X, [1, "a"] * 50)
+
+
 DAY = datetime.datetime(2024, 2, 27, 13, 5)
 COLUMNS = {
     "float32": (pa.float32(), lambda i: round(0.1 * i, 1)),

@@ -180,7 +180,7 @@ TEST(Fit, BadOptionsAreNamed) {
   EXPECT_TRUE(refuses({.metric = "rmsle"}, "rmsle needs a target of zero or more"));
   EXPECT_TRUE(refuses({.positive = "yes"}, "--positive needs a binary task"));
   EXPECT_TRUE(refuses({.folds = 3, .validation = &table}, "--validation is the split"));
-  EXPECT_TRUE(refuses({.weight = "x1"}, "a weight must be zero or more"));
+  EXPECT_TRUE(refuses({.weight = "x1"}, "a weight must be present, and zero or more"));
   EXPECT_TRUE(refuses({.time = 0}, "--time"));
 }
 
