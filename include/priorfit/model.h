@@ -73,7 +73,8 @@ class Model {
 
   /// Columns are matched by name; others are ignored.
   Predictions predict(const Table& table, const PredictOptions& options = {}) const;
-  /// Predicts batch by batch, and hands each batch to `sink` with its predictions.
+  /// Predicts batch by batch, and hands each batch to `sink` with its predictions. The stream may
+  /// be read on another thread.
   void predict(TableStream& stream,
                const std::function<void(const Table&, const Predictions&)>& sink,
                const PredictOptions& options = {}) const;

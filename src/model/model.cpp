@@ -1,6 +1,7 @@
 #include "priorfit/model.h"
 
 #include <algorithm>
+#include <future>
 #include <optional>
 #include <utility>
 
@@ -85,8 +86,12 @@ void Model::predict(TableStream& stream,
                     const PredictOptions& options) const {
   ThreadPool pool(thread_count(options.threads));
   TableEncoder encoder(parts_->encoder, options.spelling);
-  while (const std::optional<Table> batch = stream.next()) {
+  // Given a second core, the next batch is read while this one is predicted.
+  const std::launch reading = pool.size() > 1 ? std::launch::async : std::launch::deferred;
+  for (std::optional<Table> batch = stream.next(); batch;) {
+    auto next = std::async(reading, [&stream] { return stream.next(); });
     sink(*batch, run_blocks(*parts_, encoder.encode(*batch, pool), pool));
+    batch = next.get();
   }
   encoder.report(options.warn);
 }

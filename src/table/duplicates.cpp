@@ -1,10 +1,13 @@
 #include "table/duplicates.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "base/random.h"
 
@@ -52,12 +55,23 @@ std::vector<uint32_t> group_duplicates(const Dataset& data) {
       hashes[row] = scramble(hashes[row] + 1) ^ bits_of(column[row]);
     }
   }
-  std::unordered_map<uint64_t, uint32_t> ids(hashes.size());
+  std::vector<hwy::K64V64> sorted(hashes.size());
+  for (size_t row = 0; row < hashes.size(); ++row) sorted[row] = {.value = row, .key = hashes[row]};
+  hwy::VQSort(sorted.data(), sorted.size(), hwy::SortAscending());
+  // Groups are numbered by their first row, so the numbers do not depend on the hashes.
   std::vector<uint32_t> groups(hashes.size());
-  for (size_t row = 0; row < hashes.size(); ++row) {
-    groups[row] = ids.emplace(hashes[row], ids.size()).first->second;
+  for (auto first = sorted.begin(); first != sorted.end();) {
+    const auto end =
+        std::find_if(first, sorted.end(), [&](const auto& row) { return row.key != first->key; });
+    const std::span copies(std::exchange(first, end), end);
+    const auto earliest =
+        static_cast<uint32_t>(std::ranges::min(copies, {}, &hwy::K64V64::value).value);
+    for (const hwy::K64V64& copy : copies) groups[copy.value] = earliest;
   }
-  if (ids.size() == groups.size() || repeats_are_natural(columns, ids.size())) return {};
+  uint32_t distinct = 0;
+  for (size_t row = 0; row < groups.size(); ++row)
+    groups[row] = groups[row] == row ? distinct++ : groups[groups[row]];
+  if (distinct == groups.size() || repeats_are_natural(columns, distinct)) return {};
   return groups;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "table/cells.h"
 #include "table/dates.h"
+#include "table/numbers.h"
 #include "table/spelling.h"
 
 namespace priorfit {
@@ -30,15 +31,17 @@ bool convert_cell(const Encoder::Input& input, const Cell& cell, const Spelling&
   return read.has_value();
 }
 
-/// As `convert_cell`, but inlined for the commonest cell: a number that is already one.
+/// As `convert_cell`, but inlined for the commonest cell: a plain number.
 inline bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spelling& spelling,
                         double* out, size_t stride) {
-  const double* number = std::get_if<double>(&cell);
-  if (number == nullptr || !std::isfinite(*number) || input.column.type != ColumnType::kNumber) {
-    return convert_cell(input, cell, spelling, out, stride);
+  if (input.column.type == ColumnType::kNumber) {
+    const auto* text = std::get_if<std::string_view>(&cell);
+    if (text == nullptr || spelling.decimal != DecimalMark::kComma) {
+      *out = text == nullptr ? std::get<double>(cell) : parse_plain(*text);
+      if (std::isfinite(*out)) return true;
+    }
   }
-  *out = *number;
-  return true;
+  return convert_cell(input, cell, spelling, out, stride);
 }
 
 }  // namespace

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
+
 #include <span>
 #include <string>
 
@@ -33,14 +32,6 @@ bool strip_suffix(std::string_view& text, Signs signs) {
   return sign != signs.end();
 }
 
-std::optional<double> parse_plain(std::string_view text) {
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
-
 /// Moves the whole-number part of `text` to `digits`. False if its groups are not thousands (or
 /// Indian lakhs, whose inner groups have two digits).
 bool take_whole_part(std::string_view& text, std::string_view separator, std::string& digits) {
@@ -61,7 +52,7 @@ bool take_whole_part(std::string_view& text, std::string_view separator, std::st
 std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
   const bool point = mark == DecimalMark::kPoint;
   if (point) {
-    if (const std::optional<double> plain = parse_plain(text)) return plain;
+    if (const double plain = parse_plain(text); !std::isnan(plain)) return plain;
   }
   if (text.find(':') != std::string_view::npos) return parse_time(text);
   const bool bracketed = text.size() > 2 && text.front() == '(' && text.back() == ')';
@@ -82,8 +73,9 @@ std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
   }
   plain += text;
   if (percent) plain += "e-2";  // Exact, where dividing by 100 would round twice.
-  const std::optional<double> value = parse_plain(plain);
-  return value && negative ? -*value : value;
+  const double value = parse_plain(plain);
+  if (std::isnan(value)) return std::nullopt;
+  return negative ? -value : value;
 }
 
 }  // namespace priorfit

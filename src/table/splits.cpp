@@ -1,10 +1,13 @@
 #include "table/splits.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <cmath>
-#include <map>
+
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "base/error.h"
 #include "base/random.h"
@@ -22,45 +25,54 @@ std::vector<uint32_t> strata_of(const Dataset& data, size_t parts) {
   const std::vector<double>& values = data.labels.values;
   if (data.schema.target.task != Task::kRegression) return {values.begin(), values.end()};
   const size_t quantiles = std::clamp<size_t>(values.size() / (4 * parts), 1, 50);
-  Rows order = row_range(0, values.size());
-  std::ranges::stable_sort(order, {}, [&](uint32_t row) { return values[row]; });
+  std::vector<double> sorted = values;
+  hwy::VQSort(sorted.data(), sorted.size(), hwy::SortAscending());
+  std::vector<double> cuts;
+  for (size_t i = 1; i < quantiles; ++i) cuts.push_back(sorted[i * sorted.size() / quantiles]);
   std::vector<uint32_t> strata(values.size());
-  for (size_t rank = 0; rank < order.size(); ++rank) {
-    strata[order[rank]] = static_cast<uint32_t>(rank * quantiles / order.size());
+  for (size_t row = 0; row < values.size(); ++row) {
+    strata[row] = static_cast<uint32_t>(std::ranges::upper_bound(cuts, values[row]) - cuts.begin());
   }
   return strata;
 }
 
-/// The rows of each group: largest first, and equal sizes in random order.
-std::vector<Rows> shuffled_groups(std::span<const uint32_t> groups, uint64_t seed) {
-  std::vector<Rows> members(std::ranges::max(groups) + 1);
-  for (uint32_t row = 0; row < groups.size(); ++row) members[groups[row]].push_back(row);
-  std::erase_if(members, [](const Rows& rows) { return rows.empty(); });
-  Random(seed).choose(std::span(members), members.size());
-  std::ranges::stable_sort(members, std::greater(), &Rows::size);
-  return members;
+/// All rows, group by group: the largest groups first, and those of equal size in random order.
+Rows order_by_group(std::span<const uint32_t> groups, uint64_t seed) {
+  Rows sizes(std::ranges::max(groups) + 1);
+  for (const uint32_t group : groups) ++sizes[group];
+  Rows order = row_range(0, sizes.size());
+  Random(seed).choose(std::span(order), order.size());
+  if (std::ranges::max(sizes) > 1)
+    std::ranges::stable_sort(order, std::greater(), [&](uint32_t group) { return sizes[group]; });
+  Rows next(sizes.size());
+  uint32_t placed = 0;
+  for (const uint32_t group : order) next[group] = std::exchange(placed, placed + sizes[group]);
+  Rows rows(groups.size());
+  for (uint32_t row = 0; row < rows.size(); ++row) rows[next[groups[row]]++] = row;
+  return rows;
 }
 
 /// Gives each group to the part that has the least of its strata so far, then the fewest rows.
-std::vector<size_t> deal(std::span<const Rows> groups, std::span<const uint32_t> strata,
-                         size_t parts) {
+std::vector<uint32_t> deal(std::span<const uint32_t> groups, std::span<const uint32_t> strata,
+                           size_t parts, uint64_t seed) {
   std::vector<double> stratum_sizes(std::ranges::max(strata) + 1);
   for (const uint32_t stratum : strata) ++stratum_sizes[stratum];
-  std::vector<double> dealt(parts * stratum_sizes.size());
-  std::vector<size_t> part_sizes(parts);
-  std::vector<size_t> part_of_row(strata.size());
+  std::vector<double> shares(parts * stratum_sizes.size());
+  std::vector<uint32_t> part_of_row(strata.size());
   std::vector<std::pair<double, size_t>> loads(parts);
-  for (const Rows& group : groups) {
+  const Rows rows = order_by_group(groups, seed);
+  for (auto first = rows.begin(); first != rows.end();) {
+    const auto end = std::find_if(first, rows.end(),
+                                  [&](uint32_t row) { return groups[row] != groups[*first]; });
+    const std::span group(std::exchange(first, end), end);
     for (size_t part = 0; part < parts; ++part) {
-      loads[part] = {0, part_sizes[part]};
-      for (const uint32_t row : group) {
-        loads[part].first += dealt[strata[row] * parts + part] / stratum_sizes[strata[row]];
-      }
+      loads[part].first = 0;
+      for (const uint32_t row : group) loads[part].first += shares[strata[row] * parts + part];
     }
-    const auto part = static_cast<size_t>(std::ranges::min_element(loads) - loads.begin());
-    part_sizes[part] += group.size();
+    const auto part = static_cast<uint32_t>(std::ranges::min_element(loads) - loads.begin());
+    loads[part].second += group.size();
     for (const uint32_t row : group) {
-      ++dealt[strata[row] * parts + part];
+      shares[strata[row] * parts + part] += 1 / stratum_sizes[strata[row]];
       part_of_row[row] = part;
     }
   }
@@ -89,12 +101,11 @@ Split split_at_random(const Dataset& data, const SplitOptions& options) {
     ids = row_range(0, data.rows());
     together = "";
   }
-  const std::vector<Rows> groups = shuffled_groups(ids, options.seed);
-  if (groups.size() < 2) reject("validation needs two groups or more, but --group has one value");
+  const size_t groups = std::ranges::max(ids) + 1;  // They are numbered without gaps.
+  if (groups < 2) reject("validation needs two groups or more, but --group has one value");
   const bool holdout = options.folds == 1;
-  const size_t parts =
-      std::min(holdout ? holdout_parts(data.rows()) : options.folds, groups.size());
-  const std::vector<size_t> part_of_row = deal(groups, strata_of(data, parts), parts);
+  const size_t parts = std::min(holdout ? holdout_parts(data.rows()) : options.folds, groups);
+  const std::vector<uint32_t> part_of_row = deal(ids, strata_of(data, parts), parts, options.seed);
 
   // The last part has none of the largest group, so a holdout leaves most rows to train on.
   Split split;

@@ -7,7 +7,7 @@
 namespace priorfit {
 namespace {
 
-/// Solves rows * (rows + 8) * lanes = cost of a slot * slots, with the cost found by timing.
+/// Solves rows * (rows + 8) * lanes = cost of a slot * slots, from counts of instructions.
 size_t break_even_rows(size_t slots, size_t lanes) {
   constexpr double kSlotCost = 13;
   const double rows =

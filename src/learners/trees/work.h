@@ -15,13 +15,13 @@ struct BoostingWork {
   size_t leaves = 0;       ///< Searched.
   size_t level_slots = 0;  ///< Searched in grouped columns.
 
-  /// In the unit of learner.h. The nanoseconds are a least-squares fit to timed runs.
+  /// In the unit of learner.h. The nanoseconds are estimates, scaled to match timed runs.
   double total() const {
     const auto cost = [](size_t count, double nanoseconds) {
       return static_cast<double>(count) * nanoseconds * 1e-9;
     };
-    return cost(row_scores, 0.7) + cost(replayed, 0.006) + cost(partitioned, 0.4) +
-           cost(tallied, 0.25) + cost(slots, 0.12) + cost(lane_tests, 0.025) + cost(leaves, 100) +
+    return cost(row_scores, 1) + cost(replayed, 0.008) + cost(partitioned, 0.4) +
+           cost(tallied, 0.35) + cost(slots, 0.17) + cost(lane_tests, 0.034) + cost(leaves, 135) +
            cost(level_slots, 2);
   }
 };
