@@ -24,8 +24,9 @@ int64_t best_target(int64_t limit) {
 Json sample_configs(const Json& request) {
   Random random(1);
   Json configs;
-  while (configs.size() < request.at("count"))
+  while (configs.size() < request.at("count")) {
     configs.push_back(to_json(gbdt_space().sample(random)));
+  }
   return configs;
 }
 

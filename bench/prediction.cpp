@@ -88,8 +88,9 @@ Json time_model(const Model& model, const Table& table, size_t rows) {
 
 double time_c_rows(const std::string& path, const Table& table, size_t rows) {
   priorfit_model* loaded = nullptr;
-  if (priorfit_load(path.c_str(), &loaded) != PRIORFIT_OK)
+  if (priorfit_load(path.c_str(), &loaded) != PRIORFIT_OK) {
     throw std::runtime_error(priorfit_error());
+  }
   const std::unique_ptr<priorfit_model, void (*)(priorfit_model*)> model(loaded, priorfit_free);
   std::deque<std::string> texts;
   std::vector<priorfit_value> values;

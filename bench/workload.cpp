@@ -44,8 +44,9 @@ Workload load_workload(const Json& table) {
                : read_table(table.at(name).get<std::string>());
   };
   FitOptions options{.target = table.value("target", "y")};
-  if (table.contains("task"))
+  if (table.contains("task")) {
     options.task = parse_choice<Task>("task", table.at("task").get<std::string>());
+  }
   ThreadPool pool(available_cores());
   Workload workload{.data = make_dataset(part("train", 1), options, {}, pool),
                     .test_table = part("test", 10)};
@@ -53,8 +54,9 @@ Workload load_workload(const Json& table) {
   workload.test_features = TableEncoder(encoder, {}).encode(workload.test_table, pool);
   workload.test_labels =
       find_labelled_rows(workload.test_table, workload.data.schema.target, {}).labels;
-  if (workload.test_labels.size() < workload.test_table.rows())
+  if (workload.test_labels.size() < workload.test_table.rows()) {
     throw std::runtime_error("a test row has no target");
+  }
   return workload;
 }
 
@@ -69,8 +71,9 @@ Params to_params(const Json& params) {
 
 Json to_json(const Params& params) {
   Json json;
-  for (const auto& [name, value] : params)
+  for (const auto& [name, value] : params) {
     json[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
   return json;
 }
 

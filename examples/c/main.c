@@ -7,8 +7,9 @@
 static const char* find_value(const char* name, int count, char** pairs) {
   const size_t length = strlen(name);
   for (int i = 0; i < count; ++i) {
-    if (strncmp(pairs[i], name, length) == 0 && pairs[i][length] == '=')
+    if (strncmp(pairs[i], name, length) == 0 && pairs[i][length] == '=') {
       return pairs[i] + length + 1;
+    }
   }
   return "";
 }

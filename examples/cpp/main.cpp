@@ -17,8 +17,9 @@ int main(int argc, char** argv) {
     const auto model = priorfit::load("model.pfit");
     const auto predictions = model.predict(priorfit::read_table(argv[3]));
 
-    for (size_t row = 0; row < predictions.rows(); ++row)
+    for (size_t row = 0; row < predictions.rows(); ++row) {
       std::cout << predictions[row].back() << '\n';
+    }
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

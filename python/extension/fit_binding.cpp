@@ -55,8 +55,9 @@ Params to_params(const std::optional<nb::dict>& given) {
   Params params;
   CellReader reader;
   // As text, so that NumPy's scalars and Python's are checked alike.
-  for (const auto [name, value] : given.value_or(nb::dict()))
+  for (const auto [name, value] : given.value_or(nb::dict())) {
     params.emplace(nb::str(name).c_str(), text_of(reader.read(value)));
+  }
   return params;
 }
 
@@ -84,11 +85,13 @@ FitOptions to_options(const OptionReader& given) {
     const auto* text = std::get_if<std::string>(&*time);
     options.time = text != nullptr ? parse_duration(*text) : std::get<double>(*time);
   }
-  if (const auto path = given.get<std::filesystem::path>("portfolio"))
+  if (const auto path = given.get<std::filesystem::path>("portfolio")) {
     options.portfolio = read_portfolio(*path);
+  }
   if (const auto types = given.get<std::map<std::string, std::string>>("types")) {
-    for (const auto& [column, type] : *types)
+    for (const auto& [column, type] : *types) {
       options.types[column] = parse_choice<ColumnType>("types", type);
+    }
   }
   return options;
 }

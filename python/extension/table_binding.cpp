@@ -22,8 +22,9 @@ namespace {
 using Numbers = nb::ndarray<const double, nb::ndim<2>, nb::device::cpu>;
 
 void add_numbers(Table& table, const std::vector<std::string>& names, const Numbers& numbers) {
-  if (names.size() != numbers.shape(1))
+  if (names.size() != numbers.shape(1)) {
     reject("{} names for {} columns", names.size(), numbers.shape(1));
+  }
   const nb::gil_scoped_release unlocked;
   const auto values = numbers.view();
   const size_t rows = numbers.shape(0);
@@ -32,8 +33,9 @@ void add_numbers(Table& table, const std::vector<std::string>& names, const Numb
   constexpr size_t kTileRows = 256;  // So that a row-major array is read from memory once.
   for (size_t first = 0; first < rows; first += kTileRows) {
     for (size_t j = 0; j < columns.size(); ++j) {
-      for (size_t row = first; row < std::min(rows, first + kTileRows); ++row)
+      for (size_t row = first; row < std::min(rows, first + kTileRows); ++row) {
         columns[j].push_back(values(row, j));
+      }
     }
   }
   for (size_t j = 0; j < columns.size(); ++j) table.add(names[j], std::move(columns[j]));

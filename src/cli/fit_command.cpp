@@ -56,8 +56,9 @@ Model fit_with_progress(const FitRequest& request, const Table* test, const Stop
   const std::optional<Table> validation = read_if_given(request.validation, request.read);
   if (validation) options.validation = &*validation;
   // Reading counts against the limit. If it took all of it, the fit does the least that it can.
-  if (options.time && *options.time > 0)
+  if (options.time && *options.time > 0) {
     options.time = std::max(*options.time - clock.seconds(), 1e-3);
+  }
 
   ProgressBar bar;
   return fit(table, options,
@@ -112,8 +113,9 @@ void run_fit(const FitRequest& request) {
     if (scores) print(evaluation_text("Test", *scores));
     print(fmt::format("Saved {} after {:.1f} s\n", path.string(), clock.seconds()));
   }
-  if (model.report().interrupted)
+  if (model.report().interrupted) {
     throw Interrupted("interrupted; the best model so far is in " + path.string());
+  }
 }
 
 }  // namespace

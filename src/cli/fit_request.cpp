@@ -17,8 +17,9 @@ CLI::Option* add_pairs(CLI::App& command, const std::string& option, const std::
   const auto split = [=](const std::vector<std::string>& pairs) {
     for (const std::string& pair : pairs) {
       const size_t equals = pair.rfind('=');
-      if (equals == std::string::npos)
+      if (equals == std::string::npos) {
         reject("{} takes {}, not '{}'", option, form, printable(pair));
+      }
       assign(pair.substr(0, equals), pair.substr(equals + 1));
     }
   };

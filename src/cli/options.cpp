@@ -13,8 +13,9 @@ void add_reading_options(CLI::App& command, ReadOptions& read, Spelling& spellin
   const std::string group = "Reading files";
   const auto set_separator = [&read](const std::string& text) {
     const bool tab = text == "tab" || text == "\\t";
-    if (!tab && text.size() != 1)
+    if (!tab && text.size() != 1) {
       reject("--separator takes one character or 'tab', not '{}'", printable(text));
+    }
     read.separator = tab ? '\t' : text[0];
   };
   command

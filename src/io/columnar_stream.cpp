@@ -19,9 +19,10 @@ using Batch = std::shared_ptr<arrow::RecordBatch>;
 
 /// `read` gives the next batch, or null at the end. Files take the same way in as data frames do.
 template <typename Read>
-std::unique_ptr<TableStream> to_stream(Read read, const std::shared_ptr<arrow::Schema>& schema,
+std::unique_ptr<TableStream> to_stream(const Read& read,
+                                       const std::shared_ptr<arrow::Schema>& schema,
                                        const std::string& source, const WarningSink& warn) {
-  auto batches = arrow::MakeFunctionIterator([read]() mutable -> arrow::Result<Batch> {
+  auto batches = arrow::MakeFunctionIterator([read = read]() mutable -> arrow::Result<Batch> {
     ARROW_ASSIGN_OR_RAISE(Batch batch, read());
     if (batch) ARROW_RETURN_NOT_OK(batch->ValidateFull());  // A file's offsets cannot be trusted.
     return batch;

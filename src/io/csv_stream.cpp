@@ -37,15 +37,17 @@ class CsvStream : public TableStream {
       : input_(std::move(input), source, options.encoding), source_(source), options_(options) {
     arrow::util::InitializeUTF8();
     read_more();
-    while (!ended_ && text_.size() < kMaxRowBytes && std::ranges::count(text_, '\n') < 3)
+    while (!ended_ && text_.size() < kMaxRowBytes && std::ranges::count(text_, '\n') < 3) {
       read_more();
+    }
     if (text_.find('\0') != std::string::npos) {
       reject("{} is not a CSV, TSV, Parquet or Feather file; if it is text, {}", source_,
              kEncodingAdvice);
     }
     layout_ = find_layout(whole_lines(), options.separator);
-    if (layout_.names.empty())
+    if (layout_.names.empty()) {
       reject("{} has no header row: it is empty, or a quote is never closed", source_);
+    }
     if (layout_.names.size() > kMaxColumns) {
       reject("{} has {} columns, and the limit is {}", source_, layout_.names.size(), kMaxColumns);
     }
@@ -170,8 +172,10 @@ class CsvStream : public TableStream {
     const auto has_gaps = [&](const Column& column) {
       return std::ranges::any_of(kept, [&](size_t row) { return is_empty(column[row]); });
     };
-    if (empty.empty() || (!has_blank_line(text) && std::ranges::all_of(batch.columns(), has_gaps)))
+    if (empty.empty() ||
+        (!has_blank_line(text) && std::ranges::all_of(batch.columns(), has_gaps))) {
       return batch;
+    }
     if (empty_rows_ == 0) first_empty_row_ = batch.row_number(empty.front());
     empty_rows_ += empty.size();
     return batch.take(kept);

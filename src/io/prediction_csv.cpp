@@ -19,8 +19,9 @@ namespace {
 /// Signs alone and signed numbers are harmless, and keep their spelling.
 bool could_run(std::string_view cell) {
   const std::string_view text = trim(cell);
-  if (text.find_first_of("=+-@") != 0 || text.find_first_not_of("=+-@") == std::string_view::npos)
+  if (text.find_first_of("=+-@") != 0 || text.find_first_not_of("=+-@") == std::string_view::npos) {
     return false;
+  }
   return !parse_number(text, DecimalMark::kPoint) && !parse_number(text, DecimalMark::kComma);
 }
 
@@ -33,8 +34,9 @@ PredictionCsv::PredictionCsv(const TargetSchema& target, std::vector<std::string
 std::string PredictionCsv::field(std::string_view text) const {
   const std::string_view guard = !verbatim_ && could_run(text) ? "'" : "";
   // Semicolons and tabs too, which some spreadsheets split at.
-  if (text.find_first_of(",\"\r\n;\t") == std::string_view::npos)
+  if (text.find_first_of(",\"\r\n;\t") == std::string_view::npos) {
     return std::string(guard).append(text);
+  }
   std::string quoted = std::string("\"").append(guard);
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted += '"';
@@ -48,8 +50,9 @@ void PredictionCsv::write_header(const std::vector<const Column*>& kept) {
   for (const std::string& label : classes_) names.push_back(field("proba_" + label));
   std::set<std::string_view> seen;
   for (const std::string& name : names) {
-    if (!seen.insert(name).second)
+    if (!seen.insert(name).second) {
       reject("--keep would give two columns named '{}'", printable(name));
+    }
   }
   text_ = fmt::format("{}\n", fmt::join(names, ","));
 }

@@ -62,8 +62,9 @@ void TextSource::decode(std::string_view bytes, std::string& text) {
   ucnv_convertEx(to_.getAlias(), from_.getAlias(), &to, text.data() + text.size(), &from,
                  from + bytes.size(), pivot.data(), &pivot_from, &pivot_to,
                  pivot.data() + pivot.size(), 0, 0, &status);
-  if (U_FAILURE(status) != 0)
+  if (U_FAILURE(status) != 0) {
     reject("{} is not valid {}", source_, printable(encoding_.value_or("")));
+  }
   text.resize(static_cast<size_t>(to - text.data()));
 }
 

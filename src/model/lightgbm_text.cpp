@@ -118,8 +118,9 @@ std::vector<std::string> feature_names(std::span<const Feature> features) {
 }
 
 std::string objective_of(const Readout& readout) {
-  if (readout.link == Link::kSoftmax)
+  if (readout.link == Link::kSoftmax) {
     return fmt::format("multiclass num_class:{}", readout.scores());
+  }
   return readout.link == Link::kSigmoid ? "binary sigmoid:1" : "regression";
 }
 

@@ -34,8 +34,9 @@ TreeWalker::TreeWalker(const Trees& trees)
         nodes_[node].range = split.range;
       } else {
         set_of_[node] = static_cast<uint32_t>(right_sets_.size());
-        for (uint8_t& byte : right_sets_.emplace_back(tree.sets[split.set - 1]).bytes)
+        for (uint8_t& byte : right_sets_.emplace_back(tree.sets[split.set - 1]).bytes) {
           byte ^= 0xffU;
+        }
       }
       node_of_leaf[split.leaf] = next++;
       node_of_leaf.push_back(next++);

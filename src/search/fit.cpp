@@ -41,15 +41,23 @@ void check_upcoming(const Table& table, const Schema& schema, const Spelling& hi
                     ThreadPool& pool) {
   const Encoder encoder(schema);
   TableEncoder(encoder, hints).encode(table, pool);
-  if (is_labelled(table, schema.target))
+  if (is_labelled(table, schema.target)) {
     find_labelled_rows(table, schema.target, {.spelling = hints});
+  }
 }
 
 /// When training must end at the latest. `reading` is how long the upcoming table took to check:
 /// predicting it reads it again, and writing the result takes as long.
 double training_deadline(double time, double reading) {
-  constexpr double kBlendingShare = 0.02;
+  constexpr double kBlendingShare = 0.005;
   return (1 - kBlendingShare) * time - 3 * reading;
+}
+
+/// Blending may use a little of the margin that a time limit has, and must not delay a stop for
+/// long.
+double blending_deadline(const FitOptions& options, bool interrupted, const Stopwatch& clock) {
+  constexpr double kGraceSeconds = 0.15;
+  return (interrupted ? clock.seconds() : options.time.value_or(kUnlimited)) + kGraceSeconds;
 }
 
 Split choose_split(const Dataset& data, const FitOptions& options, const Config& first,
@@ -72,8 +80,9 @@ const Metric& choose_metric(const Dataset& data, const Labels& labels, const Fit
            std::ranges::min(data.labels.values));
   }
   const Matrix blank(labels.size(), target.outputs());
-  if (!std::isnan(metric.loss({.target = &target, .labels = &labels, .predictions = &blank})))
+  if (!std::isnan(metric.loss({.target = &target, .labels = &labels, .predictions = &blank}))) {
     return metric;
+  }
   const std::string problem = fmt::format(
       "{} is undefined here: the validation rows all have the same target", metric.name);
   if (options.metric) reject("{}; choose another --metric or split", problem);
@@ -99,7 +108,7 @@ StagePtr blend(std::vector<TrialResult> results, const Judge& judge, const FitOp
     if (report.interrupted) throw Interrupted("interrupted before any model was fitted");
     throw std::runtime_error("every trial failed; the first with: " + results.front().report.error);
   }
-  const double limit = options.time.value_or(kUnlimited) * 1.01 + 0.15;
+  const double limit = blending_deadline(options, report.interrupted, clock);
   const Ensemble ensemble = select_ensemble(
       candidates, judge, options.rule == Rule::kBest ? 1 : kEnsembleSteps,
       [&] { return clock.seconds() > limit; }, pool);
@@ -126,8 +135,9 @@ Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) 
   ThreadPool pool(thread_count(options.threads));
   const Dataset data = make_dataset(table, options, hooks.warn, pool);
   const Stopwatch checking;
-  if (hooks.upcoming != nullptr)
+  if (hooks.upcoming != nullptr) {
     check_upcoming(*hooks.upcoming, data.schema, options.spelling, pool);
+  }
   if (options.time) stop.deadline = training_deadline(*options.time, checking.seconds());
   const double default_work = Budget::default_work(data);
   const Budget budget(options.time || lineup.exact() ? kUnlimited : default_work, stop,

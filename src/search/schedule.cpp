@@ -154,8 +154,9 @@ class Schedule {
       if (!running.trial->has_model()) return;
       Snapshot snapshot = running.trial->snapshot();
       report.validation_loss = (*judge_)(snapshot.predictions);
-      if (!std::isfinite(report.validation_loss))
+      if (!std::isfinite(report.validation_loss)) {
         throw std::runtime_error("its validation loss is not finite");
+      }
       report.rounds = snapshot.rounds;
       report.work = running.trial->work();
       report.finished = running.trial->finished();
@@ -190,7 +191,7 @@ class Schedule {
   /// Leaves time to save the blend, and to predict the caller's upcoming rows with it.
   void reserve_for_the_model() {
     constexpr double kUsualMembers = 12;
-    constexpr size_t kRowsAsCostlyAsSaving = 4000;
+    constexpr size_t kRowsAsCostlyAsSaving = 2000;
     double row_work =
         finished_row_work_ * std::min(1.0, kUsualMembers / static_cast<double>(finished_ + 1));
     for (const Running& running : running_) row_work += running.trial->row_work();

@@ -48,16 +48,18 @@ class Slice {
   template <typename Make>
   Cells numbers(const Make& make) const {
     std::vector<double> values(rows_);
-    for (size_t row = 0; row < rows_; ++row)
+    for (size_t row = 0; row < rows_; ++row) {
       values[row] = present(row) ? static_cast<double>(make(row)) : kMissing;
+    }
     return values;
   }
   template <typename Make>
   Cells texts(const Make& make) const {
     TextCells cells;
     cells.reserve(rows_, 0);
-    for (size_t row = 0; row < rows_; ++row)
+    for (size_t row = 0; row < rows_; ++row) {
       cells.push_back(present(row) ? std::string_view(make(row)) : "");
+    }
     return cells;
   }
 

@@ -46,8 +46,9 @@ class ImportedStream : public TableStream {
     for (int64_t j = 0; j < schema_.n_children; ++j) {
       const ArrowSchema& field = *schema_.children[j];
       std::optional<Column> column;
-      if (!ended)
+      if (!ended) {
         column = import_column(field, *batch.children[j], static_cast<size_t>(batch.offset), rows);
+      }
       if (!column && !ended && first && warn_) {
         warn_(fmt::format("{}, column '{}': values of its type are taken as missing", source_,
                           printable(field.name)));

@@ -75,7 +75,7 @@ std::string text_of(const Cell& cell) {
   if (std::isnan(*number)) return {};
   // A widened float32 is spelled as it was written: 0.1, not 0.10000000149011612.
   constexpr size_t kLongText = 15;
-  std::string text = fmt::to_string(*number);
+  const std::string text = fmt::to_string(*number);
   const bool widened = text.size() > kLongText && std::abs(*number) < 0x1p24 &&
                        static_cast<float>(*number) == *number;
   return widened ? fmt::to_string(static_cast<float>(*number)) : text;

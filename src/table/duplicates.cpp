@@ -69,8 +69,9 @@ std::vector<uint32_t> group_duplicates(const Dataset& data) {
     for (const hwy::K64V64& copy : copies) groups[copy.value] = earliest;
   }
   uint32_t distinct = 0;
-  for (size_t row = 0; row < groups.size(); ++row)
+  for (size_t row = 0; row < groups.size(); ++row) {
     groups[row] = groups[row] == row ? distinct++ : groups[groups[row]];
+  }
   if (distinct == groups.size() || repeats_are_natural(columns, distinct)) return {};
   return groups;
 }

@@ -184,11 +184,13 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
     return typed(column, ColumnType::kIgnored, std::move(*reason));
   }
   if (type == ColumnType::kCategory) return as_category(column, collect_levels(column), "as asked");
-  if (type)
+  if (type) {
     return typed(column, *type, type == ColumnType::kText ? "unused: as asked" : "as asked");
+  }
 
-  if (column.name.starts_with("__index_level_"))
+  if (column.name.starts_with("__index_level_")) {
     return typed(column, ColumnType::kIgnored, "identifier: a pandas index");
+  }
   if (holds_booleans(column)) return typed(column, ColumnType::kBoolean, "holds yes and no");
   if (mostly_readable(survey_column(column, ColumnType::kNumber))) {
     if (!holds_digit_codes(column)) return as_number(column);
@@ -200,8 +202,9 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
     return typed(column, ColumnType::kDate, "holds dates");
   }
   Levels levels = collect_levels(column);
-  if (mostly_numbers(levels))
+  if (mostly_numbers(levels)) {
     return typed(column, ColumnType::kNumber, "holds numbers and a few words");
+  }
   return as_words(column, std::move(levels), "words");
 }
 

@@ -41,8 +41,9 @@ void settle_columns(const Table& table, const Spelling& hints, Schema& schema) {
     if (column.type != ColumnType::kDate) continue;
     column.date_parts = varying_date_parts(table.column(column.name), column.spelling);
     column.reason += ", used as";
-    for (const DatePart part : column.date_parts)
+    for (const DatePart part : column.date_parts) {
       column.reason += fmt::format(" {}", name_of(part));
+    }
   }
 }
 

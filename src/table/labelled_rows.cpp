@@ -24,8 +24,9 @@ std::vector<double> read_amounts(const Table& table, const Column& column, const
                                  const Spelling& hints) {
   std::vector<double> values = read_strictly(table, column, ColumnType::kNumber, spelling, hints);
   for (size_t row = 0; row < values.size(); ++row) {
-    if (std::abs(values[row]) > kLargest)
+    if (std::abs(values[row]) > kLargest) {
       reject("{} is beyond the limit of {}", quote_cell(table, row, column), kLargest);
+    }
   }
   return values;
 }
@@ -103,8 +104,9 @@ LabelledRows find_labelled_rows(const Table& table, const TargetSchema& target,
                                    : read_classes(table, column, target, options);
   if (regression && ends_with_total(values)) {
     values.pop_back();
-    if (options.warn)
+    if (options.warn) {
       options.warn(quote_cell(table, values.size(), column) + " is the total; its row is left out");
+    }
   }
   const std::vector<double> weights = read_weights(table, options);
   const bool known_only = !regression && options.unknown == UnknownLabels::kLeaveOut;

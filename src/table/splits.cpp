@@ -42,8 +42,9 @@ Rows order_by_group(std::span<const uint32_t> groups, uint64_t seed) {
   for (const uint32_t group : groups) ++sizes[group];
   Rows order = row_range(0, sizes.size());
   Random(seed).choose(std::span(order), order.size());
-  if (std::ranges::max(sizes) > 1)
+  if (std::ranges::max(sizes) > 1) {
     std::ranges::stable_sort(order, std::greater(), [&](uint32_t group) { return sizes[group]; });
+  }
   Rows next(sizes.size());
   uint32_t placed = 0;
   for (const uint32_t group : order) next[group] = std::exchange(placed, placed + sizes[group]);

@@ -73,14 +73,18 @@ void list_classes(const Table& table, const Column& column, TargetSchema& target
 /// The narrowest type that gives every label back as it is spelled, or as the same number.
 LabelType label_type_of(std::span<const std::string> labels) {
   const auto all = [&](const auto& holds) { return std::ranges::all_of(labels, holds); };
-  if (all([](std::string_view label) { return is_word(label, "true") || is_word(label, "false"); }))
+  if (all([](std::string_view label) {
+        return is_word(label, "true") || is_word(label, "false");
+      })) {
     return LabelType::kBoolean;
+  }
   const auto spells = [](std::string_view label, std::string_view suffix) {
     const std::optional<double> number = parse_number(label, DecimalMark::kPoint);
     return number && label == text_of(*number).append(suffix);
   };
-  if (!all([&](std::string_view label) { return spells(label, "") || spells(label, ".0"); }))
+  if (!all([&](std::string_view label) { return spells(label, "") || spells(label, ".0"); })) {
     return LabelType::kText;
+  }
   const bool whole = all(
       [](std::string_view label) { return label.find_first_of(".e") == std::string_view::npos; });
   return whole ? LabelType::kInteger : LabelType::kReal;

@@ -27,8 +27,9 @@ std::string settings_for(const Schema& schema, const Params& params, int threads
   for (size_t j = 0; j < features.size(); ++j) {
     if (features[j].levels > 0) categories.push_back(j);
   }
-  if (!categories.empty())
+  if (!categories.empty()) {
     settings += fmt::format(" categorical_feature={}", fmt::join(categories, ","));
+  }
   for (const auto& [name, value] : params) {
     settings += fmt::format(" {}={}", name, to_text(value));
   }
@@ -136,8 +137,9 @@ Matrix LightGbm::predict(const Matrix& features, Task task) const {
   const size_t width = values.size() / features.rows();
   Matrix predictions(features.rows(), task == Task::kBinary ? 2 : width);
   for (size_t row = 0; row < features.rows(); ++row) {
-    for (size_t k = 0; k < width; ++k)
+    for (size_t k = 0; k < width; ++k) {
       predictions(row, predictions.columns() - width + k) = values[row * width + k];
+    }
     if (task == Task::kBinary) predictions(row, 0) = 1 - predictions(row, 1);
   }
   return predictions;

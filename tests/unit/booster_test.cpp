@@ -156,8 +156,9 @@ TEST(Booster, LightGbmLoadsItsTreesAndPredictsTheSame) {
 TEST(EarlyStopping, FollowsThePublishedExamples) {
   const auto last_round = [](size_t rows, size_t best) {
     EarlyStopping stopping(EarlyStopping::published_patience(rows), 10'000);
-    while (stopping.rounds_left() > 0)
+    while (stopping.rounds_left() > 0) {
       stopping.record(-static_cast<double>(std::min(stopping.rounds(), best)));
+    }
     EXPECT_EQ(stopping.best_rounds(), best + 1);
     return stopping.rounds() - 1;
   };

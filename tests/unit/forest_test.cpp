@@ -58,15 +58,17 @@ TEST_P(ForestPrediction, BatchesAndSingleRowsMatchThePlainSumExactly) {
     const Forest forest(trees, {.base = {0, 0}});
     BinColumns bins;
     bins.reset(rows, kColumns);
-    for (size_t j = 0; j < kColumns; ++j)
+    for (size_t j = 0; j < kColumns; ++j) {
       std::generate_n(bins.column(j), rows, [&] { return random.next(); });
+    }
     std::vector<float> scratch;
     Matrix batch;
     forest.predict(bins, scratch, batch);
     for (size_t row = 0; row < rows; ++row) {
       std::vector<float> expected(kScores);
-      for (size_t t = 0; t < trees.size(); ++t)
+      for (size_t t = 0; t < trees.size(); ++t) {
         expected[t % kScores] += follow(trees[t], bins, row);
+      }
       BinColumns alone;
       alone.reset(1, kColumns);
       for (size_t j = 0; j < kColumns; ++j) *alone.column(j) = bins.column(j)[row];

@@ -62,8 +62,9 @@ TEST(InferColumn, DropsIdentifiersAndColumnsThatSayNothing) {
 }
 
 TEST(InferColumn, KeepsUniqueMeasurements) {
-  for (const char* name : {"salary", "price index", "dose"})
+  for (const char* name : {"salary", "price index", "dose"}) {
     EXPECT_EQ(type_of(name, "{1}"), "number") << name;
+  }
   EXPECT_EQ(type_of("id", "{1}.5"), "number");
   EXPECT_EQ(type_of("dose", "{0}"), "number");
   EXPECT_EQ(type_of("amount_paid", "{1}0"), "number");

@@ -18,8 +18,9 @@ struct RandomScores {
   explicit RandomScores(size_t count) : scores(count * kRows), targets(kRows), weights(kRows) {
     Random random(count);
     for (float& score : scores) score = static_cast<float>(std::pow(6 * random.uniform() - 3, 3));
-    for (float& target : targets)
+    for (float& target : targets) {
       target = static_cast<float>(random.below(std::max<size_t>(count, 2)));
+    }
     for (float& weight : weights) weight = static_cast<float>(random.below(4)) / 2;
   }
 
@@ -28,8 +29,9 @@ struct RandomScores {
   }
 
   double probability(size_t row, size_t label) const {
-    if (view().count == 1)
+    if (view().count == 1) {
       return 1 / (1 + std::exp(double{label == 1 ? -scores[row] : scores[row]}));
+    }
     double sum = 0;
     for (size_t k = 0; k < view().count; ++k) sum += std::exp(double{scores[k * kRows + row]});
     return std::exp(double{scores[label * kRows + row]}) / sum;
@@ -63,8 +65,9 @@ TEST_P(Objective, ProbabilitiesAndLogLosses) {
 TEST_P(Objective, SquaredErrors) {
   const RandomScores data(1);
   double loss = 0;
-  for (size_t row = 64; row < kRows; ++row)
+  for (size_t row = 64; row < kRows; ++row) {
     loss += data.weights[row] * std::pow(data.scores[row] - data.targets[row], 2);
+  }
   EXPECT_NEAR(sum_losses(data.view(), data.targets.data(), data.weights.data(), false, 64, kRows),
               loss, 1e-5 * loss);
 }
@@ -72,8 +75,9 @@ TEST_P(Objective, SquaredErrors) {
 TEST_P(Objective, GradientsAreRoundedToUnits) {
   for (const bool classifies : {false, true}) {
     RandomScores data(1);
-    for (size_t row = 0; row < kRows; ++row)
+    for (size_t row = 0; row < kRows; ++row) {
       data.scores[row] = static_cast<float>(data.probability(row, 1));
+    }
     const Residuals residuals{.predictions = data.scores.data(),
                               .targets = data.targets.data(),
                               .weights = data.weights.data(),

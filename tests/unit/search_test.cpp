@@ -151,8 +151,9 @@ TEST(Fit, TheTargetsAndWeightsUnitsDoNotMatter) {
   const Table plain = random_table({.rows = 300});
   const auto loss_at = [&](double unit) {
     Table table;
-    for (const Column& column : plain.columns().first(plain.columns().size() - 1))
+    for (const Column& column : plain.columns().first(plain.columns().size() - 1)) {
       table.add(column);
+    }
     table.add("y", generate(plain.rows(), [&](size_t row) {
                 return unit * (1e6 + std::get<double>(plain.column("y")[row]));
               }));

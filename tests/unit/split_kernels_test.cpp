@@ -26,8 +26,9 @@ struct RandomLeaf {
   RandomLeaf(uint64_t seed, size_t most_rows) : random(seed), columns(1 + random.below(70)) {
     const size_t table_rows = 2 * (size_t{2} + random.below(most_rows - 1));
     bins.resize(table_rows * columns + kVectorBytes);
-    for (auto* lane : {&tests, &one_hot, &has_missing})
+    for (auto* lane : {&tests, &one_hot, &has_missing}) {
       lane->resize(round_up(columns, kVectorLanes));
+    }
     for (size_t j = 0; j < columns; ++j) {
       const size_t count = 3 + random.below(j % 2 == 0 ? 253 : 5);
       bin_counts.push_back(count);
@@ -175,8 +176,9 @@ TEST_P(SplitKernels, FlagsTallyAsBinsDo) {
     const TrainingBins data(binning, bins, pool);
     std::vector<HistogramColumn> columns;
     for (uint32_t j = 0; j < bins.columns(); ++j) {
-      if (data.columns[j].flags.count > 0 && random.below(4) > 0)
+      if (data.columns[j].flags.count > 0 && random.below(4) > 0) {
         columns.push_back({.column = j, .flags = data.columns[j].flags});
+      }
     }
     const auto gradients = generate(
         rows, [&](size_t) { return pack(static_cast<int32_t>(random.below(99)) - 50, 7); });
@@ -251,8 +253,9 @@ TEST_P(SplitKernels, LevelsAreRankedByMeanGradient) {
     ranked.resize(rank_levels(levels, kLeast, kSmoothing, order.data()));
     std::copy_n(order.begin(), ranked.size(), ranked.begin());
     EXPECT_TRUE(std::ranges::is_permutation(ranked, expected));
-    for (size_t i = 1; i < ranked.size(); ++i)
+    for (size_t i = 1; i < ranked.size(); ++i) {
       EXPECT_LE(mean(ranked[i - 1]), mean(ranked[i]) + 1e-4);
+    }
   }
 }
 

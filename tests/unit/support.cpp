@@ -58,8 +58,9 @@ testing::AssertionResult rejects(const std::function<void()>& action, std::strin
   try {
     action();
   } catch (const InputError& error) {
-    if (std::string_view(error.what()).find(part) != std::string_view::npos)
+    if (std::string_view(error.what()).find(part) != std::string_view::npos) {
       return testing::AssertionSuccess();
+    }
     return testing::AssertionFailure() << "the message is: " << error.what();
   }
   return testing::AssertionFailure() << "nothing was thrown";

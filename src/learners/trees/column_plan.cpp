@@ -33,8 +33,9 @@ void ColumnPlan::draw(const TrainingBins& data, const TreeParams& params, Random
   histogram_columns_.clear();
   with_missing_.clear();
   owners_.clear();
-  for (auto* lane : {&tests_, &one_hot_, &has_missing_})
+  for (auto* lane : {&tests_, &one_hot_, &has_missing_}) {
     lane->assign(round_up(columns, kVectorLanes), 0);
+  }
   const auto is_grouped = [&](const TrainingBins::Column& column) {
     return column.categorical && column.bins > std::min(params.max_cat_to_onehot, kMaxBins - 1);
   };
@@ -53,8 +54,9 @@ void ColumnPlan::draw(const TrainingBins& data, const TreeParams& params, Random
   ranged_slots_ = slots();
   small_leaf_ = break_even_rows(ranged_slots_, tests_.size());
   for (size_t j = 0; j < columns; ++j) {
-    if (sampled_[j] != 0 && is_grouped(data.columns[j]))
+    if (sampled_[j] != 0 && is_grouped(data.columns[j])) {
       add_to_histogram(j, data.columns[j].bins, false, {});
+    }
   }
 }
 
@@ -63,8 +65,9 @@ void ColumnPlan::add_ranged(const TrainingBins& data, bool flagged) {
     const TrainingBins::Column& column = data.columns[j];
     if (tests_[j] == 0 || (column.flags.count > 0) != flagged) continue;
     add_to_histogram(j, column.bins, !column.categorical, column.flags);
-    if (column.has_missing && !column.categorical)
+    if (column.has_missing && !column.categorical) {
       with_missing_.push_back(histogram_columns_.back());
+    }
   }
 }
 

@@ -26,12 +26,14 @@ double scale_for(std::span<const double> targets) {
 std::vector<double> class_log_odds(const Labels& labels, const Rows& rows, size_t classes,
                                    Link link) {
   std::vector<double> scores(classes);
-  for (const uint32_t row : rows)
+  for (const uint32_t row : rows) {
     scores[static_cast<size_t>(labels.values[row])] += labels.weights[row];
+  }
   const double total = std::reduce(scores.begin(), scores.end());
   // A class that this fold lacks still gets a chance: that of half a row.
-  for (double& score : scores)
+  for (double& score : scores) {
     score = std::log(score > 0 ? score / total : 0.5 / static_cast<double>(rows.size()));
+  }
   if (link == Link::kSigmoid) return {scores[1] - scores[0]};
   return scores;
 }

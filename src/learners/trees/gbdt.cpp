@@ -113,8 +113,9 @@ class GbdtTrial : public Trial {
 
   Matrix validation_predictions() const {
     std::vector<size_t> starts{0};
-    for (const FoldData& fold : binned_->folds)
+    for (const FoldData& fold : binned_->folds) {
       starts.push_back(starts.back() + fold.validation.rows());
+    }
     Matrix all(starts.back(), binned_->folds.front().readout.outputs());
     problem_.pool->for_each(boosters_.size(), [&](size_t i) {
       const FoldData& fold = binned_->folds[i];
@@ -145,8 +146,9 @@ class GbdtLearner : public Learner {
   std::unique_ptr<Trial> start(const Params& params, uint64_t seed) override {
     const GbdtParams read = read_gbdt_params(params);
     auto binned = binned_.find(read.bins);
-    if (binned == binned_.end())
+    if (binned == binned_.end()) {
       binned = binned_.emplace(read.bins, bin_folds(problem_, read.bins)).first;
+    }
     return std::make_unique<GbdtTrial>(problem_, binned->second, read, seed, scratch_);
   }
 

@@ -15,8 +15,9 @@ BinRange generalise(BinRange range, const uint8_t* bins, const Leaf& left, const
   constexpr size_t kRowsWorthChecking = 128;
   if (right.rows.size() <= kRowsWorthChecking && last > 0 && !job.params->extra_trees) {
     uint8_t below_next = 255;
-    for (const uint32_t row : right.rows)
+    for (const uint32_t row : right.rows) {
       below_next = std::min(below_next, static_cast<uint8_t>(bins[row] - 1));
+    }
     if (below_next < 255) last = (last + below_next) / 2;
   }
   // Where no value was ever missing, one that is joins the larger side.
@@ -60,8 +61,9 @@ TreeView TreeGrower::grow(const TreeJob& job) {
   // A tree that found no split adds nothing, as in LightGBM.
   const auto scale = static_cast<float>(job.shrinkage * job.units.hessian / job.units.gradient);
   values_.clear();
-  for (const Leaf& leaf : leaves_)
+  for (const Leaf& leaf : leaves_) {
     values_.push_back(splits_.empty() ? 0 : scale * leaf.penalty.step(leaf.total));
+  }
   return {.splits = splits_, .values = values_, .sets = sets_};
 }
 

@@ -26,8 +26,9 @@ LevelChoice best_level_set(std::span<const Gradient> levels, const LevelRules& r
       rank_levels(levels, hessian_for(std::ceil(params.cat_smooth)), rules.smoothing, order.data());
   size_t largest_set = std::min(params.max_cat_threshold, (ranked + 1) / 2);
   size_t smallest_set = 1;
-  if (params.extra_trees && largest_set > 0)
+  if (params.extra_trees && largest_set > 0) {
     smallest_set = largest_set = 1 + random.below(largest_set);
+  }
   const auto level_at = [&](bool from_top, size_t i) {
     return static_cast<uint8_t>(order[from_top ? ranked - 1 - i : i]);
   };
@@ -42,8 +43,9 @@ LevelChoice best_level_set(std::span<const Gradient> levels, const LevelRules& r
     for (size_t size = 1; size <= largest_set; ++size) {
       left += levels[level_at(from_top, size - 1)];
       if (hessian_of(split.total - left) < least_right) break;
-      if (hessian_of(left) < split.min_hessian || hessian_of(left) - last_tried < group_hessian)
+      if (hessian_of(left) < split.min_hessian || hessian_of(left) - last_tried < group_hessian) {
         continue;
+      }
       last_tried = hessian_of(left);
       if (size < smallest_set) continue;
       const float score = split.penalty.score(left) + split.penalty.score(split.total - left);

@@ -57,7 +57,7 @@ TargetSchema read_target(const fb::Target& stored) {
   const size_t classes = target.classes.size();
   const bool suits = target.task == Task::kMulticlass
                          ? classes >= 2
-                         : classes == (target.task == Task::kBinary ? 2 : 0);
+                         : classes == (target.task == Task::kBinary ? 2U : 0U);
   require_intact(suits && target.positive_class < target.outputs(),
                  "the classes do not suit the task");
   return target;

@@ -44,8 +44,9 @@ HWY_INLINE void try_own_bins(const Block& block, hn::Mask<Ints> one_hot, const L
       HWY_UNROLL(4)
       for (size_t i = 0; i < kTogether; ++i) {
         auto passes = hn::Gt(hn::Add(block.bins[first + i], ints(1)), block.bins[row]);
-        if constexpr (kAnyOneHot)
+        if constexpr (kAnyOneHot) {
           passes = hn::MaskedGt(passes, block.bins[row], hn::Sub(least[i], ints(1)));
+        }
         left[i].add_where(passes, gradient);
       }
     }
@@ -53,8 +54,9 @@ HWY_INLINE void try_own_bins(const Block& block, hn::Mask<Ints> one_hot, const L
     for (size_t i = 0; i < kTogether; ++i) {
       const IntVec tags = hn::Or(column_tags, block.bins[first + i]);
       best.offer(best.score(left[i]), tags);
-      if (any_missing)
+      if (any_missing) {
         best.offer(best.score(left[i].minus(missing)), hn::Or(tags, ints(kMissingRight)));
+      }
     }
   }
 }

@@ -35,8 +35,9 @@ HWY_INLINE void sum_flags(const RowSet set, size_t first, FlagSums& out) {
     const LaneSums gradient = LaneSums::at(set.gradients + row);
     const uint8_t* flags = set.flags + row * set.flag_stride + first / 8;
     HWY_UNROLL(4)
-    for (size_t v = 0; v < kVectors; ++v)
+    for (size_t v = 0; v < kVectors; ++v) {
       sums[v].add_where(load_flags(flags, v * kLanes), gradient);
+    }
   }
   for (size_t v = 0; v < kVectors; ++v) {
     hn::Store(sums[v].gradient, Ints(), &out.gradients[v * kLanes]);
