@@ -58,9 +58,10 @@ def time_table(table: Table, sampled: list[Json]) -> Json:
 
 
 def loss_ratio(table: Table, sampled: list[Json]) -> float:
-    # Larger steps and less patience than sampled, for both alike, or LightGBM would take hours.
+    # Larger steps and fewer rounds than sampled, for both alike, or LightGBM would take hours.
+    limits = {"early_stopping_round": 30, "num_iterations": table.rounds(most=10_000, trees=15_000)}
     configs = [
-        {**config, "learning_rate": max(config["learning_rate"], 0.08), "early_stopping_round": 30}
+        {**config, **limits, "learning_rate": max(config["learning_rate"], 0.08)}
         for config in sampled
     ]
     ours, theirs = (
