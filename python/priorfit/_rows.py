@@ -32,8 +32,8 @@ class RowPicker:
             plain = values is not None and _PLAIN.issuperset(map(type, values))
             return values if plain or not any(map(is_column, values or ())) else None
         if is_pandas(data) and len(data) == 1 and data.columns.is_unique:
-            row = data.iloc[0]  # The quicker way, but among numbers alone it rounds long integers.
-            values = (row if row.dtype == object else data.to_numpy(dtype=object)[0]).tolist()
+            row = data.iloc[0]  # The quicker way, but beside floats it rounds long integers.
+            values = (data.to_numpy(dtype=object)[0] if row.dtype.kind == "f" else row).tolist()
             return self._by_name(dict(zip(map(str, data.columns.tolist()), values, strict=True)))
         return None
 
