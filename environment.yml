@@ -8,6 +8,7 @@ dependencies:
   - cxx-compiler=2
   - cmake=4
   - ninja=1
+  - patchelf=0
   - pkg-config=0.29
   - sysroot_linux-64=2.28  # the oldest glibc that the programs run on
   # Libraries
@@ -22,6 +23,7 @@ dependencies:
   - libutf8proc=2
   - nanobind=2
   - nlohmann_json=3
+  - onednn=3.13=threadpool*  # the build without OpenMP
   - taskflow=4
   - xxhash=0.8
   - zstd=1

@@ -3,6 +3,7 @@ list(PREPEND CMAKE_PREFIX_PATH ${PRIORFIT_ENVIRONMENT})
 
 find_package(Arrow CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(dnnl CONFIG REQUIRED)
 find_package(flatbuffers CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)

@@ -41,6 +41,7 @@ add_shared_library(predict)
 target_compile_features(priorfit_predict INTERFACE cxx_std_20)
 
 add_layers(train metrics features learners search)
+target_link_libraries(priorfit_train_objects PRIVATE DNNL::dnnl)
 add_shared_library(train)
 target_link_libraries(priorfit_train PUBLIC priorfit_predict)
 

@@ -60,6 +60,14 @@ struct Predictions {
   size_t best_class(size_t row) const;
 };
 
+/// What each of a model's members predicts. A boosted trial is one member, and a network has its
+/// own on each fold. The model's prediction is their weighted sum.
+struct MemberPredictions {
+  std::vector<double> weights;  ///< One per member.
+  size_t width = 1;             ///< As in `Predictions`.
+  std::vector<double> values;   ///< By row, then member, then output.
+};
+
 /// A fitted model. It is immutable and cheap to copy, and any number of threads may use it at once.
 class Model {
  public:
@@ -78,6 +86,7 @@ class Model {
   void predict(TableStream& stream,
                const std::function<void(const Table&, const Predictions&)>& sink,
                const PredictOptions& options = {}) const;
+  MemberPredictions predict_members(const Table& table, const PredictOptions& options = {}) const;
   /// The low-latency path: one cell per input, `schema().target.outputs()` values out.
   void predict_row(std::span<const Cell> cells, std::span<double> out) const;
   /// The same for whole rows, end to end, in both arrays.

@@ -8,6 +8,7 @@
 #include "priorfit/fit.h"
 #include "priorfit/io.h"
 #include "priorfit/model.h"
+#include "priorfit/network.h"
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
 // IWYU pragma: end_exports

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -18,6 +19,15 @@ struct MatrixView {
     return {.data = data + first_row, .rows = count, .columns = columns, .stride = stride};
   }
 };
+
+/// Copies `matrix` to `out`, row after row.
+template <typename T>
+void write_rows(MatrixView matrix, T* out) {
+  for (size_t j = 0; j < matrix.columns; ++j) {
+    for (size_t row = 0; row < matrix.rows; ++row)
+      out[row * matrix.columns + j] = static_cast<T>(matrix.column(j)[row]);
+  }
+}
 
 /// Column-major numbers: features, or predictions with a column per output.
 class Matrix {
@@ -40,6 +50,13 @@ class Matrix {
   std::span<const double> column(size_t index) const { return view().column(index); }
   double& operator()(size_t row, size_t column) { return values_[column * rows_ + row]; }
   double operator()(size_t row, size_t column) const { return values_[column * rows_ + row]; }
+  /// Adds `weight` times `part` to the rows from `first_row` on, as far as there are any.
+  void add(const Matrix& part, double weight = 1, size_t first_row = 0) {
+    const size_t count = std::min(part.rows_, rows_ - first_row);
+    for (size_t k = 0; k < columns_; ++k) {
+      for (size_t row = 0; row < count; ++row) (*this)(first_row + row, k) += weight * part(row, k);
+    }
+  }
   MatrixView view() const {
     return {.data = values_.data(), .rows = rows_, .columns = columns_, .stride = rows_};
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <utility>
 
@@ -31,6 +33,12 @@ class Random {
   uint32_t below(size_t bound) { return static_cast<uint32_t>((next32() * bound) >> 32U); }
   /// Uniform on [0, 1).
   double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+
+  /// By the Box-Muller transform.
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
 
   /// Moves a uniform sample of `count` items, in random order, to the front.
   template <typename T>

@@ -53,7 +53,7 @@ void add_task_options(CLI::App& command, FitOptions& options) {
 void add_model_options(CLI::App& command, FitRequest& request) {
   FitOptions& options = request.options;
   command.option_defaults()->group("Models");
-  command.add_option("--model", options.model, "auto or gbdt")
+  command.add_option("--model", options.model, "auto, gbdt, tabm, mlp or tabpack")
       ->type_name("FAMILY")
       ->capture_default_str();
   add_pairs(

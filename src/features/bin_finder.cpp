@@ -1,34 +1,17 @@
 #include "features/bin_finder.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <span>
 #include <vector>
 
-#include "base/random.h"
+#include "features/level_counts.h"
+#include "features/sorted_sample.h"
 
 namespace priorfit {
 namespace {
 
-constexpr size_t kSampleRows = 200'000;
 constexpr size_t kColumnsPerCategory = 4;
-
-/// The values that are present, sorted. A long column gives one from each stretch of its rows.
-std::vector<double> sorted_sample(std::span<const double> values) {
-  const size_t step = divide_up(values.size(), kSampleRows);
-  Random random(0);
-  std::vector<double> sample;
-  sample.reserve(values.size() / step);
-  for (size_t row = 0; row + step <= values.size(); row += step) {
-    const double value = values[step == 1 ? row : row + random.below(step)];
-    if (!std::isnan(value)) sample.push_back(value);
-  }
-  hwy::VQSort(sample.data(), sample.size(), hwy::SortAscending());
-  return sample;
-}
 
 /// Where each run of equal values ends.
 std::vector<size_t> run_ends(std::span<const double> sorted) {
@@ -79,14 +62,7 @@ std::vector<double> find_edges(std::span<const double> values, const BinOptions&
 
 std::vector<ColumnBins> bin_levels(uint32_t feature, std::span<const double> codes, size_t levels,
                                    const BinOptions& options) {
-  std::vector<size_t> counts(levels);
-  for (const double code : codes) {
-    if (!std::isnan(code)) ++counts[static_cast<size_t>(code)];
-  }
-  std::vector<size_t> order(levels);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](size_t level) { return counts[level]; });
-
+  const auto [counts, order] = count_levels(codes, levels);
   std::vector<ColumnBins> columns;
   for (size_t rank = 0; rank < std::min(levels, kColumnsPerCategory * options.max_bin); ++rank) {
     if (rank >= 2 && counts[order[rank]] < options.min_data_in_bin) break;

@@ -8,12 +8,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "learners/neural/families.h"
 #include "learners/trees/gbdt.h"
 
 namespace priorfit {
 
 std::span<const Family> all_families() {
-  static const std::array families{gbdt_family()};
+  static const std::array families{gbdt_family(), nn::tabm_family(), nn::mlp_family(),
+                                   nn::tabpack_family()};
   return families;
 }
 

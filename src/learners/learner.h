@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/matrix.h"
 #include "base/stop_signal.h"
@@ -31,6 +33,8 @@ struct Snapshot {
   StagePtr member;     ///< Predicts from the features.
   Matrix predictions;  ///< For `Split::validation_rows()`.
   uint32_t rounds = 0;
+  bool cut_short = false;  ///< The trial ended itself, to meet a deadline.
+  std::vector<std::string> warnings;
 };
 
 /// One config on every fold. It advances in steps, so a schedule can stop it after any of them.

@@ -19,10 +19,20 @@ using Kind = Parameter::Kind;
 using Law = Parameter::Law;
 
 ParamValue typed(const Parameter& parameter, double value) {
+  if (parameter.kind == Kind::kText) return std::string();
+  if (parameter.kind == Kind::kChoice)
+    return std::string(parameter.words[static_cast<size_t>(value)]);
   return parameter.kind == Kind::kFlag ? ParamValue(value != 0) : ParamValue(value);
 }
 
 std::optional<double> as_number(const Parameter& parameter, const ParamValue& value) {
+  if (parameter.kind == Kind::kChoice) {
+    const auto found = std::ranges::find_if(
+        parameter.words,
+        [text = to_text(value)](const char* word) { return is_word(trim(text), word); });
+    if (found == parameter.words.end()) return std::nullopt;
+    return static_cast<double>(found - parameter.words.begin());
+  }
   if (const double* number = std::get_if<double>(&value)) return *number;
   const auto* text = std::get_if<std::string>(&value);
   const std::optional<bool> flag = text != nullptr ? parse_boolean(*text) : std::get<bool>(value);
@@ -32,23 +42,31 @@ std::optional<double> as_number(const Parameter& parameter, const ParamValue& va
 
 std::string valid_values(const Parameter& parameter) {
   if (parameter.kind == Kind::kFlag) return "true or false";
+  if (parameter.kind == Kind::kText) return "text";
+  if (parameter.kind == Kind::kChoice)
+    return fmt::format("one of {}", fmt::join(parameter.words, ", "));
   return fmt::format("{} from {:.10g} to {:.10g}",
                      parameter.kind == Kind::kInteger ? "an integer" : "a number",
                      parameter.valid.low, parameter.valid.high);
 }
 
+bool is_logarithmic(Law law) { return law == Law::kLogUniform || law == Law::kZeroOrLogUniform; }
+bool is_often_zero(Law law) { return law == Law::kZeroOrUniform || law == Law::kZeroOrLogUniform; }
+
 double draw(const Parameter& parameter, Random& random) {
+  if (is_often_zero(parameter.law) && random.below(2) == 0) return 0;
   const auto [low, high] = parameter.searched;
   const double unit = random.uniform();
-  const double x = parameter.law == Law::kUniform ? std::lerp(low, high, unit)
-                                                  : low * std::pow(high / low, unit);
+  const double x =
+      is_logarithmic(parameter.law) ? low * std::pow(high / low, unit) : std::lerp(low, high, unit);
   if (parameter.kind == Kind::kReal) {
     // Three digits are easy to read and retype, and the same under every libm.
     return parse_number(fmt::format("{:.3g}", x), DecimalMark::kPoint).value_or(x);
   }
   if (low == high) return low;
   // ConfigSpace's quantiser, which the published search space uses.
-  return std::min(high, low + std::floor((x - low) * (high - low + 1) / (high - low)));
+  const double choices = (high - low) / parameter.step + 1;
+  return std::min(high, low + parameter.step * std::floor((x - low) * choices / (high - low)));
 }
 
 }  // namespace
@@ -72,6 +90,10 @@ Params Space::check(const Params& params) const {
   Params checked;
   for (const auto& [name, value] : params) {
     const Parameter& parameter = find(name);
+    if (parameter.kind == Kind::kText) {
+      checked.emplace(name, to_text(value));
+      continue;
+    }
     const double number = as_number(parameter, value).value_or(kMissing);
     const bool in_range = number >= parameter.valid.low && number <= parameter.valid.high;
     if (!in_range || (parameter.kind != Kind::kReal && number != std::floor(number))) {
@@ -80,6 +102,7 @@ Params Space::check(const Params& params) const {
     }
     checked.emplace(name, typed(parameter, number));
   }
+  if (constraint_ != nullptr) constraint_(checked);
   return checked;
 }
 
@@ -107,7 +130,8 @@ std::string Space::markdown() const {
     if (parameter.law != Law::kDefault) {
       sampled = to_text(typed(parameter, low));
       if (low != high) sampled += " to " + to_text(typed(parameter, high));
-      if (parameter.law == Law::kLogUniform) sampled += ", log";
+      if (is_logarithmic(parameter.law)) sampled += ", log";
+      if (is_often_zero(parameter.law)) sampled.insert(0, "0, or ");
     }
     table += fmt::format("| `{}` | {} | {} | {} | {} |\n", parameter.name,
                          to_text(typed(parameter, parameter.fallback)), valid_values(parameter),

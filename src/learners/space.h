@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/random.h"
 #include "priorfit/config.h"
@@ -16,8 +17,9 @@ struct Interval {
 };
 
 struct Parameter {
-  enum class Kind : uint8_t { kReal, kInteger, kFlag };
-  enum class Law : uint8_t { kDefault, kUniform, kLogUniform };
+  enum class Kind : uint8_t { kReal, kInteger, kFlag, kChoice, kText };
+  /// The last two give zero half of the time.
+  enum class Law : uint8_t { kDefault, kUniform, kLogUniform, kZeroOrUniform, kZeroOrLogUniform };
 
   std::string_view name;
   Kind kind = Kind::kReal;
@@ -26,12 +28,18 @@ struct Parameter {
   Law law = Law::kDefault;  ///< How a search draws it, from `searched`.
   Interval searched;
   std::string_view meaning;
+  double step = 1;                     ///< Between the integers that a search draws.
+  std::span<const char* const> words;  ///< Of a choice, whose value is a position among them.
 };
 
 /// A family's hyperparameters, described once for checking, sampling and the manual.
 class Space {
  public:
-  constexpr explicit Space(std::span<const Parameter> parameters) : parameters_(parameters) {}
+  /// Throws InputError on checked values that do not go together.
+  using Constraint = void (*)(const Params&);
+
+  explicit Space(std::span<const Parameter> parameters, Constraint constraint = nullptr)
+      : parameters_(parameters.begin(), parameters.end()), constraint_(constraint) {}
 
   /// The same values, typed. Throws InputError naming any that is unknown or out of range.
   Params check(const Params& params) const;
@@ -43,7 +51,8 @@ class Space {
  private:
   const Parameter& find(std::string_view name) const;
 
-  std::span<const Parameter> parameters_;
+  std::vector<Parameter> parameters_;
+  Constraint constraint_;
 };
 
 }  // namespace priorfit

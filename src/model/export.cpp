@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "model/description.h"
 #include "model/lightgbm_text.h"
+#include "model/members.h"
 #include "model/model_parts.h"
 
 namespace priorfit {
@@ -26,33 +27,34 @@ Json describe_features(const Schema& schema) {
   return described;
 }
 
-/// Writes the forests behind `stage`, which has `weight` in the whole model, and lists them.
-void write_members(const Stage& stage, double weight, const Schema& schema, const fs::path& folder,
-                   Json& members) {
-  if (const auto* blend = std::get_if<Blend>(&stage.operation)) {
-    for (size_t i = 0; i < stage.inputs.size(); ++i) {
-      write_members(*stage.inputs[i], weight * blend->weights[i], schema, folder, members);
+/// Writes the model's forests, and lists them.
+Json write_members(const Model& model, const fs::path& folder) {
+  const Graph& graph = model.parts().graph;
+  Json members = Json::array();
+  for (const auto [step, weight] : blended_steps(graph)) {
+    const Stage& stage = *graph.steps()[step].stage;
+    const auto* forest = std::get_if<Forest>(&stage.operation);
+    if (forest == nullptr) {
+      reject("this model has networks, which LightGBM's format cannot hold; fit with --model gbdt");
     }
-    return;
+    const auto& binning = std::get<Binning>(stage.inputs.front()->operation);
+    const std::string file = fmt::format("member-{}.txt", members.size() + 1);
+    write_file(folder / file, lightgbm_text(*forest, binning, model.schema().features()));
+    members.push_back({{"file", file},
+                       {"weight", weight},
+                       {"transform", forest->readout().link == Link::kExpm1 ? "expm1" : "none"}});
   }
-  const auto& forest = std::get<Forest>(stage.operation);
-  const auto& binning = std::get<Binning>(stage.inputs.front()->operation);
-  const std::string file = fmt::format("member-{}.txt", members.size() + 1);
-  write_file(folder / file, lightgbm_text(forest, binning, schema.features()));
-  members.push_back({{"file", file},
-                     {"weight", weight},
-                     {"transform", forest.readout().link == Link::kExpm1 ? "expm1" : "none"}});
+  return members;
 }
 
 void write_folder(const Model& model, const fs::path& folder) {
   const Schema& schema = model.schema();
-  Json members = Json::array();
-  write_members(*model.parts().graph.steps().back().stage, 1, schema, folder, members);
+
   const Json manifest{{"task", name_of(schema.target.task)},
                       {"target", schema.target.name},
                       {"classes", schema.target.classes},
                       {"features", describe_features(schema)},
-                      {"members", members}};
+                      {"members", write_members(model, folder)}};
   write_file(folder / "manifest.json",
              manifest.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -17,23 +17,30 @@ struct StepRunner {
     return scratch->outputs[inputs[index]];
   }
 
-  void operator()(const Binning& binning) const {
-    binning.apply(inputs.empty() ? features : input(0).numbers.view(), output->bins);
+  MatrixView numbers() const { return inputs.empty() ? features : input(0).numbers.view(); }
+
+  void operator()(const Binning& binning) const { binning.apply(numbers(), output->bins); }
+  void operator()(const Scaling& scaling) const { scaling.apply(numbers(), output->numbers); }
+  void operator()(const nn::Network& network) const {
+    network.predict(numbers(), scratch->network, output->numbers);
   }
   void operator()(const Forest& forest) const {
     forest.predict(input(0).bins, scratch->sums, output->numbers);
   }
   void operator()(const Blend& blend) const {
     output->numbers.reset(features.rows, input(0).numbers.columns());
-    const std::span<double> sums = output->numbers.values();
     for (size_t member = 0; member < inputs.size(); ++member) {
-      const std::span<const double> values = input(member).numbers.values();
-      for (size_t i = 0; i < sums.size(); ++i) sums[i] += blend.weights[member] * values[i];
+      output->numbers.add(input(member).numbers, blend.weights[member]);
     }
   }
 };
 
 }  // namespace
+
+StagePtr blend_stages(std::vector<StagePtr> members, std::vector<double> weights) {
+  if (members.size() == 1) return members.front();
+  return make_stage(Blend{.weights = std::move(weights)}, std::move(members));
+}
 
 Graph::Graph(const StagePtr& output) { add(output); }
 

@@ -9,6 +9,8 @@
 #include "base/matrix.h"
 #include "model/binning.h"
 #include "model/forest.h"
+#include "model/neural/network.h"
+#include "model/scaling.h"
 
 namespace priorfit {
 
@@ -22,7 +24,7 @@ using StagePtr = std::shared_ptr<const Stage>;
 
 /// A fitted step, and the stages that feed it. A stage with no inputs reads the features.
 struct Stage {
-  std::variant<Binning, Forest, Blend> operation;
+  std::variant<Binning, Forest, Scaling, nn::Network, Blend> operation;
   std::vector<StagePtr> inputs;
 };
 
@@ -30,6 +32,9 @@ template <typename Operation>
 StagePtr make_stage(Operation operation, std::vector<StagePtr> inputs = {}) {
   return std::make_shared<const Stage>(std::move(operation), std::move(inputs));
 }
+
+/// The weighted average of `members`, or the only one.
+StagePtr blend_stages(std::vector<StagePtr> members, std::vector<double> weights);
 
 /// The stages behind one output, in an order in which each runs once, after its inputs.
 class Graph {
@@ -47,6 +52,7 @@ class Graph {
     };
     std::vector<Output> outputs;
     std::vector<float> sums;
+    nn::Network::Scratch network;
   };
 
   explicit Graph(const StagePtr& output);

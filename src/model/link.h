@@ -15,6 +15,11 @@ constexpr size_t link_outputs(Link link, size_t scores) {
   return link == Link::kSigmoid ? 2 : scores;
 }
 
+/// Whether `link` takes this many scores.
+constexpr bool suits(Link link, size_t scores) {
+  return link == Link::kSoftmax ? scores > 1 : scores == 1;
+}
+
 /// Turns the raw scores in the first columns of `values` into predictions in all of them.
 void apply_link(Link link, Matrix& values);
 

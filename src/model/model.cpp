@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/thread_pool.h"
+#include "model/members.h"
 #include "model/model_parts.h"
 
 namespace priorfit {
@@ -18,10 +19,7 @@ constexpr size_t kBlockRows = 1024;
 
 void predict_block(const Graph& graph, MatrixView features, double* out) {
   Graph::Scratch scratch;
-  const Matrix& block = graph.run(features, scratch);
-  for (size_t row = 0; row < block.rows(); ++row) {
-    for (size_t k = 0; k < block.columns(); ++k) *out++ = block(row, k);
-  }
+  write_rows(graph.run(features, scratch).view(), out);
 }
 
 Predictions run_blocks(const Model::Parts& model, const Matrix& features, ThreadPool& pool) {
@@ -32,6 +30,14 @@ Predictions run_blocks(const Model::Parts& model, const Matrix& features, Thread
                   &predictions.values[begin * width]);
   });
   return predictions;
+}
+
+Matrix encode(const Model::Parts& model, const Table& table, const PredictOptions& options,
+              ThreadPool& pool) {
+  TableEncoder encoder(model.encoder, options.spelling);
+  Matrix features = encoder.encode(table, pool);
+  encoder.report(options.warn);
+  return features;
 }
 
 /// No more than there are blocks: starting a thread takes longer than a small prediction.
@@ -75,10 +81,26 @@ std::vector<std::string> Model::inputs() const {
 
 Predictions Model::predict(const Table& table, const PredictOptions& options) const {
   ThreadPool pool(threads_for(table.rows(), options.threads));
-  TableEncoder encoder(parts_->encoder, options.spelling);
-  const Matrix features = encoder.encode(table, pool);
-  encoder.report(options.warn);
-  return run_blocks(*parts_, features, pool);
+  return run_blocks(*parts_, encode(*parts_, table, options, pool), pool);
+}
+
+MemberPredictions Model::predict_members(const Table& table, const PredictOptions& options) const {
+  ThreadPool pool(threads_for(table.rows(), options.threads));
+  const Matrix features = encode(*parts_, table, options, pool);
+  MemberPredictions all{.weights = member_weights(parts_->graph),
+                        .width = schema().target.outputs()};
+  const size_t members = all.weights.size();
+  all.values.resize(features.rows() * members * all.width);
+  pool.for_chunks(features.rows(), kBlockRows, [&](size_t begin, size_t end) {
+    const auto copy = [&](size_t member, size_t first_row, const Matrix& part) {
+      for (size_t row = 0; row < part.rows(); ++row) {
+        double* out = &all.values[((begin + first_row + row) * members + member) * all.width];
+        for (size_t k = 0; k < all.width; ++k) out[k] = part(row, k);
+      }
+    };
+    run_each_member(parts_->graph, features.view().slice(begin, end - begin), copy);
+  });
+  return all;
 }
 
 void Model::predict(TableStream& stream,

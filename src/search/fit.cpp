@@ -9,10 +9,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "learners/families.h"
+#include "metrics/ensemble.h"
 #include "metrics/metrics.h"
 #include "model/model_parts.h"
 #include "search/budget.h"
-#include "search/ensemble.h"
 #include "search/lineup.h"
 #include "search/schedule.h"
 #include "table/dataset.h"
@@ -109,21 +109,21 @@ StagePtr blend(std::vector<TrialResult> results, const Judge& judge, const FitOp
     throw std::runtime_error("every trial failed; the first with: " + results.front().report.error);
   }
   const double limit = blending_deadline(options, report.interrupted, clock);
-  const Ensemble ensemble = select_ensemble(
-      candidates, judge, options.rule == Rule::kBest ? 1 : kEnsembleSteps,
-      [&] { return clock.seconds() > limit; }, pool);
+  const EnsembleRule rule{.steps = options.rule == Rule::kBest ? 1 : kEnsembleSteps,
+                          .out_of_time = [&] { return clock.seconds() > limit; }};
+  const Ensemble ensemble = select_ensemble(candidates, judge, rule, pool);
   report.validation_loss = ensemble.loss;
-  Blend average;
+  std::vector<double> weights;
   std::vector<StagePtr> members;
   for (size_t i = 0; i < ranked.size(); ++i) ranked[i]->report.weight = ensemble.weights[i];
   for (TrialResult& result : results) {
     if (result.snapshot && result.report.weight > 0) {
-      average.weights.push_back(result.report.weight);
+      weights.push_back(result.report.weight);
       members.push_back(result.snapshot->member);
     }
     report.trials.push_back(std::move(result.report));
   }
-  return members.size() == 1 ? members.front() : make_stage(std::move(average), std::move(members));
+  return blend_stages(std::move(members), std::move(weights));
 }
 
 }  // namespace

@@ -135,7 +135,8 @@ class Schedule {
         for (size_t i = 0; i < count; ++i) tasks.push_back({.running = &running, .index = i});
       });
     }
-    const StopSignal stop = has_model() ? budget_.stop() : StopSignal{.request = hooks_->stop};
+    StopSignal stop = budget_.stop();
+    stop.binding = has_model();
     const double before = running_work();
     problem_.pool->for_each(tasks.size(), [&](size_t i) {
       attempt(tasks[i].error, [&] { tasks[i].running->trial->run_task(tasks[i].index, stop); });
@@ -145,6 +146,10 @@ class Schedule {
       if (task.running->error.empty()) task.running->error = task.error;
     }
     for (Running& running : running_) attempt(running.error, [&] { running.trial->end_step(); });
+  }
+
+  void warn(const Running& running, const std::string& what) const {
+    if (hooks_->warn) hooks_->warn(fmt::format("trial {} {}", running.position + 1, what));
   }
 
   void conclude(Running& running) {
@@ -159,17 +164,15 @@ class Schedule {
       }
       report.rounds = snapshot.rounds;
       report.work = running.trial->work();
-      report.finished = running.trial->finished();
+      report.finished = running.trial->finished() && !snapshot.cut_short;
+      for (const std::string& warning : snapshot.warnings) warn(running, warning);
       result.snapshot = std::move(snapshot);
     });
     ++progress_.trials;
     if (!running.error.empty()) {
       report.error = running.error;
       report.validation_loss = std::nan("");
-      if (hooks_->warn) {
-        hooks_->warn(
-            fmt::format("trial {} failed and is skipped: {}", running.position + 1, report.error));
-      }
+      warn(running, "failed and is skipped: " + report.error);
     }
     if (!result.snapshot) return;
     progress_.best_loss =

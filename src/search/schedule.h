@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "learners/learner.h"
+#include "metrics/ensemble.h"
 #include "priorfit/fit.h"
 #include "search/budget.h"
-#include "search/ensemble.h"
 #include "search/lineup.h"
 
 namespace priorfit {

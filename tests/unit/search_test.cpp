@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "search/ensemble.h"
+#include "metrics/ensemble.h"
 #include "search/schedule.h"
 #include "support.h"
 #include "table/cells.h"
@@ -27,7 +27,7 @@ TEST(Ensemble, FollowsThePublishedExample) {
   const auto candidates = generate(3, [&](size_t i) -> const Matrix* { return &members[i]; });
   ThreadPool pool(2);
   const auto select = [&](size_t steps) {
-    return select_ensemble(candidates, judge, steps, [] { return false; }, pool);
+    return select_ensemble(candidates, judge, {.steps = steps}, pool);
   };
   EXPECT_EQ(select(1).weights, (std::vector<double>{1, 0, 0}));
   EXPECT_EQ(select(40).weights, (std::vector{0.4, 0.4, 0.2}));

@@ -1,53 +1,12 @@
 #include "learners/trees/fold_data.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <optional>
-#include <span>
 #include <utility>
+
+#include "learners/targets.h"
 
 namespace priorfit {
 namespace {
-
-Link link_for(const Problem& problem) {
-  const Task task = problem.data->schema.target.task;
-  if (task == Task::kRegression) return problem.log_target ? Link::kExpm1 : Link::kIdentity;
-  return task == Task::kBinary ? Link::kSigmoid : Link::kSoftmax;
-}
-
-/// The power of two that brings the targets' range near 1, so floats can hold them and their
-/// squares. Dividing by it is exact, so it carries no information between folds.
-double scale_for(std::span<const double> targets) {
-  const auto [least, most] = std::ranges::minmax(targets);
-  return most > least ? std::ldexp(1.0, std::ilogb(most / 2 - least / 2)) : 1;
-}
-
-std::vector<double> class_log_odds(const Labels& labels, const Rows& rows, size_t classes,
-                                   Link link) {
-  std::vector<double> scores(classes);
-  for (const uint32_t row : rows) {
-    scores[static_cast<size_t>(labels.values[row])] += labels.weights[row];
-  }
-  const double total = std::reduce(scores.begin(), scores.end());
-  // A class that this fold lacks still gets a chance: that of half a row.
-  for (double& score : scores) {
-    score = std::log(score > 0 ? score / total : 0.5 / static_cast<double>(rows.size()));
-  }
-  if (link == Link::kSigmoid) return {scores[1] - scores[0]};
-  return scores;
-}
-
-template <typename Term>
-double weighted_mean(const Labels& labels, const Rows& rows, const Term& term) {
-  double sum = 0;
-  double weight = 0;
-  for (const uint32_t row : rows) {
-    sum += labels.weights[row] * term(labels.values[row]);
-    weight += labels.weights[row];
-  }
-  return sum / weight;
-}
 
 PaddedLabels pad(const Labels& labels, const Rows& rows, double centre, double scale) {
   const size_t size = round_up(rows.size(), kVectorBytes);
@@ -57,18 +16,6 @@ PaddedLabels pad(const Labels& labels, const Rows& rows, double centre, double s
     padded.weights[i] = static_cast<float>(labels.weights[rows[i]]);
   }
   return padded;
-}
-
-Labels labels_to_fit(const Problem& problem) {
-  Labels labels = problem.data->labels;
-  const std::span weights = std::span(labels.weights).first(problem.data->training_rows);
-  const double mean =
-      std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());
-  for (double& weight : labels.weights) weight /= mean;
-  if (problem.log_target) {
-    for (double& value : labels.values) value = std::log1p(value);
-  }
-  return labels;
 }
 
 FoldData prepare_fold(const Problem& problem, const Fold& fold, const Labels& labels, double scale,
@@ -82,10 +29,10 @@ FoldData prepare_fold(const Problem& problem, const Fold& fold, const Labels& la
     data.readout.base = class_log_odds(
         labels, fold.training, problem.data->schema.target.classes.size(), data.readout.link);
   } else {
-    centre = scale * weighted_mean(labels, fold.training, [&](double y) { return y / scale; });
+    const Moments moments = scaled_moments(labels, fold.training, scale);
+    centre = scale * moments.mean;
     data.readout.base = {centre};
-    data.target_spread = std::sqrt(weighted_mean(
-        labels, fold.training, [&](double y) { return std::pow(y / scale - centre / scale, 2); }));
+    data.target_spread = moments.deviation;
   }
   data.training_labels = pad(labels, fold.training, centre, scale);
   data.validation_labels = pad(labels, fold.validation, centre, scale);

@@ -70,8 +70,8 @@ constexpr auto kParameters = std::to_array<Parameter>({
 }  // namespace
 
 const Space& gbdt_space() {
-  static constexpr Space kSpace(kParameters);
-  return kSpace;
+  static const Space space(kParameters);
+  return space;
 }
 
 GbdtParams read_gbdt_params(const Params& params) {

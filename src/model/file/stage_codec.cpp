@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 #include <variant>
@@ -46,6 +47,18 @@ struct StageWriter {
                                        .Union()};
   }
 
+  Written operator()(const Scaling& scaling) const {
+    const auto columns = write_list(*builder, scaling.columns, [&](const ColumnScale& column) {
+      return fb::CreateColumnScaleDirect(*builder, column.feature, &column.knots, &column.values,
+                                         column.missing);
+    });
+    return {fb::Operation::Scaling, fb::CreateScaling(*builder, columns).Union()};
+  }
+
+  Written operator()(const nn::Network& network) const {
+    return {fb::Operation::Network, write_network(*builder, *file, network).Union()};
+  }
+
   Written operator()(const Blend& blend) const {
     return {fb::Operation::Blend, fb::CreateBlendDirect(*builder, &blend.weights).Union()};
   }
@@ -74,6 +87,24 @@ std::pair<Operation, Shape> read_binning(const fb::Binning& stored, std::span<co
   }
   const Shape shape{.bins = true, .columns = binning.columns.size()};
   return {std::move(binning), shape};
+}
+
+std::pair<Operation, Shape> read_scaling(const fb::Scaling& stored, std::span<const Shape> inputs) {
+  require_intact(inputs.size() == 1 && !inputs[0].bins, "a scaling has no numbers to read");
+  Scaling scaling;
+  for (const fb::ColumnScale* column : *stored.columns()) {
+    const size_t knots = column->knots()->size();
+    require_intact(column->feature() < inputs[0].columns &&
+                       (knots == 0 || knots == column->values()->size()) &&
+                       (knots != 1 || !std::isnan(column->knots()->Get(0))),
+                   "a column's scale is out of range");
+    scaling.columns.push_back({.feature = column->feature(),
+                               .knots = read_vector(column->knots()),
+                               .values = read_vector(column->values()),
+                               .missing = column->missing()});
+  }
+  const Shape shape{.columns = scaling.columns.size()};
+  return {std::move(scaling), shape};
 }
 
 /// Removes and returns the first `count` items.
@@ -113,8 +144,7 @@ std::pair<Operation, Shape> read_forest(const fb::Forest& stored, std::span<cons
   Readout readout{.base = read_vector(stored.base()),
                   .scale = stored.scale(),
                   .link = read_enum(stored.link(), Link::kSoftmax)};
-  require_intact(readout.link == Link::kSoftmax ? readout.scores() > 1 : readout.scores() == 1,
-                 "a forest's scores do not suit its link");
+  require_intact(suits(readout.link, readout.scores()), "a forest's scores do not suit its link");
   const Shape shape{.columns = readout.outputs()};
   return {Forest(read_trees(stored, file, inputs[0].columns), std::move(readout)), shape};
 }
@@ -131,6 +161,14 @@ std::pair<Operation, Shape> read_operation(const fb::Stage& stored, std::span<co
                                            const ContainerReader& file) {
   if (const auto* binning = stored.operation_as_Binning()) return read_binning(*binning, inputs);
   if (const auto* forest = stored.operation_as_Forest()) return read_forest(*forest, inputs, file);
+  if (const auto* scaling = stored.operation_as_Scaling()) return read_scaling(*scaling, inputs);
+  if (const auto* described = stored.operation_as_Network()) {
+    require_intact(stored.inputs()->size() == 1 && !inputs[0].bins,
+                   "a network has no numbers to read");
+    nn::Network network = read_network(*described, file, inputs[0].columns);
+    const Shape shape{.columns = network.outputs()};
+    return {std::move(network), shape};
+  }
   const auto* blend = stored.operation_as_Blend();
   require_intact(blend != nullptr, "it has a stage of an unknown kind");
   return read_blend(*blend, inputs, stored.inputs()->size());

@@ -9,13 +9,11 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
-#include "learners/trees/kernels/lanes-inl.h"
+#include "base/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace priorfit::HWY_NAMESPACE {
 namespace {
-
-HWY_INLINE FloatVec load(const float* values) { return hn::Load(Floats(), values); }
 
 /// exp(x) for x <= 0, cut off before it turns subnormal, which is slow.
 HWY_INLINE FloatVec decay(FloatVec x) { return hn::Exp(Floats(), hn::Max(x, floats(-50))); }

@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/lanes-inl.h"
 #include "learners/trees/kernels/gradient.h"
-#include "learners/trees/kernels/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace priorfit::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-// The 32-bit vectors that the booster's kernels work in. Included once per instruction set.
+// The 32-bit vectors that kernels work in. Included once per instruction set.
 #if defined(PRIORFIT_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PRIORFIT_LANES_INL_H
 #undef PRIORFIT_LANES_INL_H
@@ -26,6 +26,25 @@ constexpr size_t kLanes = hn::MaxLanes(Floats());
 HWY_INLINE FloatVec floats(float value) { return hn::Set(Floats(), value); }
 HWY_INLINE IntVec ints(int32_t value) { return hn::Set(Ints(), value); }
 HWY_INLINE WordVec words(uint32_t value) { return hn::Set(Words(), value); }
+
+HWY_INLINE FloatVec load(const float* from) { return hn::LoadU(Floats(), from); }
+HWY_INLINE void store(FloatVec values, float* to) { hn::StoreU(values, Floats(), to); }
+HWY_INLINE void add_to(FloatVec values, float* to) { store(hn::Add(load(to), values), to); }
+
+/// Rounds half away from zero: two instructions, where ties to even take eight.
+HWY_INLINE void store(FloatVec values, hwy::bfloat16_t* to) {
+  const hn::Rebind<uint16_t, Floats> halves;
+  const WordVec rounded = hn::ShiftRight<16>(hn::Add(hn::BitCast(Words(), values), words(0x8000)));
+  hn::StoreU(hn::BitCast(hn::Rebind<hwy::bfloat16_t, Floats>(), hn::TruncateTo(halves, rounded)),
+             hn::Rebind<hwy::bfloat16_t, Floats>(), to);
+}
+
+/// `values` with zeros from lane `count` on.
+HWY_INLINE FloatVec keep_first(FloatVec values, size_t count) {
+  return hn::IfThenElseZero(hn::FirstN(Floats(), count < kLanes ? count : kLanes), values);
+}
+
+HWY_INLINE float sum_of(FloatVec values) { return hn::ReduceSum(Floats(), values); }
 
 HWY_INLINE IntVec load_bytes(const uint8_t* bytes) {
   return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<uint8_t, Ints>(), bytes));

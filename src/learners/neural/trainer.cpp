@@ -1,0 +1,149 @@
+#include "learners/neural/trainer.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <vector>
+
+#include "learners/neural/gradient.h"
+
+namespace priorfit::nn {
+namespace {
+
+Tensor stretch(const Tensor& flat, size_t from, size_t to) {
+  return {.data = flat.row(0) + from, .columns = to - from};
+}
+
+/// `weights` in the precision of products.
+Tensor as_operands(const Tensor& weights, Precision precision, Storage& storage, Worker& worker) {
+  if (precision == Precision::kFloat32) return weights;
+  const Tensor operands = worker.hold(storage, weights.shape(precision));
+  worker.device->combine({.x = weights, .out = operands});
+  return operands;
+}
+
+Tensor upload(const Weights& weights, Storage& storage, const Worker& worker) {
+  const Tensor tensor = worker.hold(storage, {.columns = weights.values().size()});
+  std::ranges::copy(weights.values(), tensor.row(0));
+  return tensor;
+}
+
+Weights download(const std::shared_ptr<const Plan>& plan, const Tensor& tensor) {
+  Weights weights(plan);
+  std::copy_n(tensor.row(0), plan->size, weights.values().begin());
+  return weights;
+}
+
+const Rows& training_rows(const Job& job) { return job.data->folds[job.fold].rows->training; }
+
+}  // namespace
+
+Trainer::State::State(const Job& job, const Weights& start, Worker& worker)
+    : plan(start.shared_plan()),
+      weights(upload(start, weight_storage, worker)),
+      operands(as_operands(weights, job.config->precision, operand_storage, worker)),
+      average(job.config->averaging > 0 ? upload(start, average_storage, worker) : weights),
+      optimizer(*plan, job.config->optimizer, job.config->precision, worker),
+      batches(training_rows(job), job.config->batch_for(training_rows(job).size()),
+              job.config->share_batches ? 1 : plan->members, derive_seed(job.seed, 0)) {}
+
+Trainer::Trainer(const Job& job, const Weights& start)
+    : job_(job),
+      state_(std::make_unique<State>(job, start, *job.crew->workers.borrow())),
+      steps_per_epoch_(divide_up(training_rows(job).size(), state_->batches.batch_size())) {}
+
+void Trainer::train_until(size_t steps, const StopSignal& stop) {
+  const auto worker = job_.crew->workers.borrow();
+  while (steps_ < steps && !diverged_ && !stop.raised()) step(*worker);
+}
+
+double Trainer::pace() const {
+  if (job_.config->schedule == RateSchedule::kConstant) return 1;
+  constexpr double kWarmUp = 0.05;
+  const double done = (static_cast<double>(steps_) - 0.5) /
+                      static_cast<double>(job_.config->epochs * steps_per_epoch_);
+  return std::min(done / kWarmUp, (1 - done) / (1 - kWarmUp));
+}
+
+void Trainer::step(Worker& worker) {
+  const NetworkConfig& config = *job_.config;
+  State& state = *state_;
+  const Plan& plan = *state.plan;
+  const Tensor gradient =
+      compute_gradient({.pass = {.plan = &plan,
+                                 .weights = state.weights.data,
+                                 .operands = state.operands.data,
+                                 .precision = config.precision,
+                                 .training = true,
+                                 .seed = derive_seed(job_.seed, ++steps_)},
+                        .batch = job_.data->batch(state.batches.next(), state.batches.orders()),
+                        .supervision = job_.data->supervision(job_.fold),
+                        .shards = job_.shards},
+                       worker, *job_.crew);
+  if (!state.optimizer.step(state.weights, gradient, pace(), worker)) {
+    drop_diverged_members(gradient, worker);
+    return;
+  }
+  as_operands(state.weights, config.precision, state.operand_storage, worker);
+  if (config.averaging == 0) return;
+  // The average covers a fixed share of the steps so far, so it suits a run of any length.
+  const auto rate =
+      static_cast<float>(1 / (1 + config.averaging * static_cast<double>(steps_ - 1)));
+  const Tensor average = stretch(state.average, 0, plan.trained_size);
+  worker.device->combine(
+      {.x_factor = 1 - rate, .x = average, .y_factor = rate, .y = state.weights, .out = average});
+  worker.device->combine({.x = stretch(state.weights, plan.trained_size, plan.size),
+                          .out = stretch(state.average, plan.trained_size, plan.size)});
+}
+
+void Trainer::drop_diverged_members(const Tensor& gradient, Worker& worker) {
+  const Plan& plan = *state_->plan;
+  std::vector<size_t> healthy;
+  for (size_t member = 0; member < plan.members; ++member) {
+    const auto is_finite = [&](const Slot& slot) {
+      return !slot.per_member || !slot.trained() ||
+             std::isfinite(
+                 worker.device->sum_squares(slot.in(gradient.data).slice({.first = member})));
+    };
+    if (std::ranges::all_of(plan.slots, is_finite)) healthy.push_back(member);
+  }
+  diverged_ = healthy.empty() || healthy.size() == plan.members;
+  if (diverged_) return;
+  dropped_members_ += plan.members - healthy.size();
+  state_ =
+      std::make_unique<State>(job_, download(state_->plan, state_->weights).keep(healthy), worker);
+}
+
+Weights Trainer::weights() const { return download(state_->plan, state_->average); }
+
+bool Trainer::predict(const Rows& rows, const StopSignal& stop, const MemberSink& sink) const {
+  Crew& crew = *job_.crew;
+  const Precision precision = job_.config->precision;
+  const auto leader = crew.workers.borrow();
+  const Tensor operands = as_operands(state_->average, precision, leader->temporaries[0], *leader);
+  const Pass pass{.plan = state_->plan.get(),
+                  .weights = state_->average.data,
+                  .operands = operands.data,
+                  .precision = precision};
+  const ScoreMap& score_map = job_.data->folds[job_.fold].score_map;
+  // Always whole batches, as code for products of their shape exists already.
+  const size_t batch_size = state_->batches.batch_size();
+  std::atomic<bool> complete = true;
+  crew.pool->for_chunks(rows.size(), batch_size, [&](size_t begin, size_t end) {
+    if (stop.raised()) {
+      complete = false;
+      return;
+    }
+    Rows batch(batch_size, rows[begin]);
+    std::copy(&rows[begin], &rows[end - 1] + 1, batch.begin());
+    const auto worker = crew.workers.borrow();
+    Matrix predictions;
+    run_members(*worker->device, pass, job_.data->batch(batch), worker->tapes,
+                [&](Members tile, const Tensor& scores) {
+                  score_map.apply(tile, scores, begin, predictions, sink);
+                });
+  });
+  return complete;
+}
+
+}  // namespace priorfit::nn

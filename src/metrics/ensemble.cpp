@@ -1,0 +1,46 @@
+#include "metrics/ensemble.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace priorfit {
+
+Ensemble select_ensemble(std::span<const Matrix* const> candidates, const Judge& judge,
+                         const EnsembleRule& rule, ThreadPool& pool) {
+  constexpr double kUseless = std::numeric_limits<double>::infinity();
+  const size_t steps = candidates.size() == 1 ? 1 : rule.steps;
+  Ensemble ensemble{.weights = std::vector<double>(candidates.size())};
+  Matrix sum(candidates.front()->rows(), candidates.front()->columns());
+  std::vector<double> losses(candidates.size());
+  while (ensemble.steps < steps) {
+    const auto count = static_cast<double>(ensemble.steps + 1);
+    pool.for_each(candidates.size(), [&](size_t i) {
+      losses[i] = kUseless;
+      if (rule.distinct && ensemble.weights[i] > 0) return;
+      Matrix average = sum;
+      std::ranges::transform(sum.values(), candidates[i]->values(), average.values().begin(),
+                             [count](double a, double b) { return (a + b) / count; });
+      if (const double loss = judge(average); !std::isnan(loss)) losses[i] = loss;
+    });
+    const auto best = static_cast<size_t>(std::ranges::min_element(losses) - losses.begin());
+    if (rule.distinct && ensemble.steps > 0 && losses[best] >= ensemble.loss) break;
+    sum.add(*candidates[best]);
+    ++ensemble.weights[best];
+    ++ensemble.steps;
+    ensemble.loss = losses[best];
+    if (rule.out_of_time && rule.out_of_time()) break;
+  }
+  for (double& weight : ensemble.weights) weight /= static_cast<double>(ensemble.steps);
+  return ensemble;
+}
+
+Matrix average_of(std::span<const Matrix* const> candidates, std::span<const double> weights) {
+  Matrix sum(candidates.front()->rows(), candidates.front()->columns());
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    if (weights[i] > 0) sum.add(*candidates[i], weights[i]);
+  }
+  return sum;
+}
+
+}  // namespace priorfit
