@@ -2,14 +2,12 @@
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from os import sched_getaffinity
 from pathlib import Path
 from statistics import geometric_mean
 
 import python_peers
-from collection import Json, Table, for_rounds, measure, read_tables
+from collection import CORES, Json, Table, for_rounds, measure, read_tables
 
-CORES = len(sched_getaffinity(0))
 CONFIGS = 12
 LARGE_TABLE = {"rows": 1_000_000, "columns": 50, "task": "binary"}
 LARGE_CONFIGS: list[Json] = [{"num_leaves": 31}, {"num_leaves": 127}]

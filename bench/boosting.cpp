@@ -1,6 +1,3 @@
-#include <hwy/targets.h>
-
-#include <algorithm>
 #include <fstream>
 #include <span>
 #include <string>
@@ -11,15 +8,6 @@
 #include "reference/single_fit.h"
 
 namespace priorfit::bench {
-namespace {
-
-/// The best instruction set here that is no better than `limit`. Better ones have lower values.
-int64_t best_target(int64_t limit) {
-  const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  return *std::ranges::lower_bound(targets, limit);
-}
-
-}  // namespace
 
 Json sample_configs(const Json& request) {
   Random random(1);
@@ -37,8 +25,7 @@ Json time_boosting(const Json& request) {
                                                     : Fold{.training = row_range(0, data.rows())};
   const std::string contender = request.at("contender");
   const int threads = request.value("threads", 1);
-  const int64_t target = best_target(contender == "priorfit-avx2" ? HWY_AVX2 : 1);
-  hwy::SetSupportedTargetsForTest(target);
+  const char* simd = choose_simd(contender == "priorfit-avx2");
   Json fits;
   for (const Json& config : request.at("configs")) {
     if (contender == "lightgbm") {
@@ -53,7 +40,7 @@ Json time_boosting(const Json& request) {
                       {"leaves", fit.forest().trees().leaves()},
                       {"loss", test_loss(workload, fit.predict(workload.test_features))},
                       {"work", fit.work()},
-                      {"simd", hwy::TargetName(target)}});
+                      {"simd", simd}});
     }
   }
   return fits;

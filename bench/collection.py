@@ -4,10 +4,13 @@ import csv
 import json
 import subprocess
 from dataclasses import dataclass
+from os import sched_getaffinity
 from pathlib import Path
 from typing import Any
 
 BIN = Path(__file__).resolve().parent.parent / "build" / "release" / "bin"
+
+CORES = len(sched_getaffinity(0))
 
 Json = dict[str, Any]
 
@@ -50,13 +53,14 @@ def read_tables(folder: Path) -> list[Table]:
     ]
 
 
-def measure(what: str, **request: object) -> Any:  # noqa: ANN401
+def measure(what: str, env: dict[str, str] | None = None, **request: object) -> Any:  # noqa: ANN401
     """Asks priorfit_bench for one of the measurements in measurements.h."""
     done = subprocess.run(
         [BIN / "priorfit_bench"],
         input=json.dumps({"measure": what, **request}),
         stdout=subprocess.PIPE,
         text=True,
+        env=env,
         check=True,
     )
     return json.loads(done.stdout.splitlines()[-1])

@@ -10,11 +10,16 @@
 int main() {
   using namespace priorfit::bench;  // NOLINT(google-build-using-namespace)
   try {
-    const std::map<std::string, Json (*)(const Json&)> measurements{{"configs", sample_configs},
-                                                                    {"boost", time_boosting},
-                                                                    {"dump", dump_table},
-                                                                    {"predict", time_prediction},
-                                                                    {"serve", time_serving}};
+    const std::map<std::string, Json (*)(const Json&)> measurements{
+        {"configs", sample_configs},
+        {"boost", time_boosting},
+        {"dump", dump_table},
+        {"network", time_network},
+        {"network_inputs", dump_network_inputs},
+        {"network_loss", score_network},
+        {"predict", time_prediction},
+        {"product", time_product},
+        {"serve", time_serving}};
     const Json request = Json::parse(std::cin);
     std::cout << measurements.at(request.at("measure"))(request) << '\n';
     return 0;

@@ -8,6 +8,7 @@ from pathlib import Path
 BENCHMARKS = {
     "automl": "automl",
     "booster": "booster",
+    "neural": "neural",
     "predict": "predict",
     "python": "python_interface",
 }

@@ -22,4 +22,18 @@ Json time_prediction(const Json& request);
 /// once.
 Json time_serving(const Json& request);
 
+/// Times the training steps of the `tabm` {"params"} on {"table"}, on {"threads"} and in spells of
+/// {"spell"} seconds, and then its prediction of one row. {"avx2"} limits Highway to that.
+Json time_network(const Json& request);
+
+/// FLOP/s of a plain large product on {"threads"}, at the precision that networks train in.
+Json time_product(const Json& request);
+
+/// {"table"} as networks read it, and its holdout, for peers in Python.
+Json dump_network_inputs(const Json& request);
+
+/// The test loss of the `tabm` {"params"} on {"table"} with {"seed"}, stopped early on that
+/// holdout.
+Json score_network(const Json& request);
+
 }  // namespace priorfit::bench

@@ -1,5 +1,8 @@
 #include "workload.h"
 
+#include <hwy/targets.h>
+
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <string>
@@ -63,8 +66,12 @@ Workload load_workload(const Json& table) {
 Params to_params(const Json& params) {
   Params converted;
   for (const auto& [name, value] : params.items()) {
-    converted.emplace(
-        name, value.is_boolean() ? ParamValue(value.get<bool>()) : ParamValue(value.get<double>()));
+    if (value.is_string()) {
+      converted.emplace(name, value.get<std::string>());
+    } else {
+      converted.emplace(name, value.is_boolean() ? ParamValue(value.get<bool>())
+                                                 : ParamValue(value.get<double>()));
+    }
   }
   return converted;
 }
@@ -75,6 +82,14 @@ Json to_json(const Params& params) {
     json[name] = std::visit([](const auto& held) { return Json(held); }, value);
   }
   return json;
+}
+
+const char* choose_simd(bool at_most_avx2) {
+  const std::vector<int64_t> targets =
+      hwy::SupportedAndGeneratedTargets();  // The best is the least.
+  const int64_t target = *std::ranges::lower_bound(targets, at_most_avx2 ? HWY_AVX2 : 1);
+  hwy::SetSupportedTargetsForTest(target);
+  return hwy::TargetName(target);
 }
 
 double test_loss(const Workload& workload, const Matrix& predictions) {

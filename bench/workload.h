@@ -25,6 +25,9 @@ Workload load_workload(const Json& table);
 Params to_params(const Json& params);
 Json to_json(const Params& params);
 
+/// Has Highway use its best instruction set here, or none better than AVX2, and returns its name.
+const char* choose_simd(bool at_most_avx2);
+
 /// The default loss of the task.
 double test_loss(const Workload& workload, const Matrix& predictions);
 

@@ -9,10 +9,16 @@ set_target_properties(priorfit_c PROPERTIES EXCLUDE_FROM_ALL ON)
 install(TARGETS priorfit_python DESTINATION priorfit)
 install(TARGETS priorfit_cli priorfit_predict priorfit_train priorfit_io DESTINATION priorfit/_native)
 
-# Each is copied under the one name that is asked for: a wheel cannot hold links.
-install(CODE "set(environment [[${PRIORFIT_ENVIRONMENT}/lib]])\nset(strip [[${CMAKE_STRIP}]])")
+# Each is copied under the one name that is asked for: a wheel cannot hold links. The C++ runtime
+# and oneDNN get private names, since Python may have loaded other builds under the usual ones.
+find_program(patchelf patchelf REQUIRED)
+install(CODE "
+  set(environment [[${PRIORFIT_ENVIRONMENT}/lib]])
+  set(strip [[${CMAKE_STRIP}]])
+  set(patchelf [[${patchelf}]])")
 install(CODE [[
-  set(native ${CMAKE_INSTALL_PREFIX}/priorfit/_native)
+  set(package ${CMAKE_INSTALL_PREFIX}/priorfit)
+  set(native ${package}/_native)
   execute_process(COMMAND ldd $<TARGET_FILE:priorfit_cli> OUTPUT_VARIABLE loaded COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "[^\t ]+ => " names "${loaded}")
   list(TRANSFORM names REPLACE " => " "")
@@ -21,5 +27,15 @@ install(CODE [[
       execute_process(COMMAND ${strip} --strip-debug -o ${native}/${name} ${environment}/${name}
         COMMAND_ERROR_IS_FATAL ANY)
     endif()
+  endforeach()
+
+  list(FILTER names INCLUDE REGEX "^lib(stdc|dnnl)")
+  foreach(name IN LISTS names)
+    file(RENAME ${native}/${name} ${native}/priorfit-${name})
+    execute_process(COMMAND ${patchelf} --set-soname priorfit-${name} ${native}/priorfit-${name}
+      COMMAND_ERROR_IS_FATAL ANY)
+    file(GLOB binaries ${native}/* ${package}/_core*.so)
+    execute_process(COMMAND ${patchelf} --replace-needed ${name} priorfit-${name} ${binaries}
+      COMMAND_ERROR_IS_FATAL ANY)
   endforeach()
 ]])

@@ -45,6 +45,10 @@ target_link_libraries(priorfit_train_objects PRIVATE DNNL::dnnl)
 add_shared_library(train)
 target_link_libraries(priorfit_train PUBLIC priorfit_predict)
 
+if(NOT PRIORFIT_FILES)
+  return()
+endif()
+
 add_layers(io io)
 target_link_libraries(priorfit_io_objects PRIVATE Arrow::arrow_shared ICU::uc Parquet::parquet_shared)
 add_shared_library(io)

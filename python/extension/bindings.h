@@ -9,6 +9,7 @@ namespace nb = nanobind;
 
 void bind_table(nb::module_& module);
 void bind_model(nb::module_& module);
+void bind_layers(nb::module_& module);
 void bind_fit(nb::module_& module);
 
 }  // namespace priorfit::python

@@ -54,9 +54,11 @@ class OptionReader {
 Params to_params(const std::optional<nb::dict>& given) {
   Params params;
   CellReader reader;
-  // As text, so that NumPy's scalars and Python's are checked alike.
+  // As text, so that NumPy's scalars and Python's are checked alike. A list is of layers.
   for (const auto [name, value] : given.value_or(nb::dict())) {
-    params.emplace(nb::str(name).c_str(), text_of(reader.read(value)));
+    const bool is_list = nb::isinstance<nb::list>(value) || nb::isinstance<nb::tuple>(value);
+    const nb::object item = is_list ? nb::str(" ").attr("join")(value) : nb::borrow(value);
+    params.emplace(nb::str(name).c_str(), text_of(reader.read(item)));
   }
   return params;
 }

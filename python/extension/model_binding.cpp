@@ -1,6 +1,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -23,26 +24,38 @@ namespace {
 using Array = nb::ndarray<nb::numpy, double, nb::ndim<2>>;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
-Array to_array(Predictions predictions) {
-  auto* owned = new Predictions(std::move(predictions));
-  const nb::capsule owner(owned,
-                          [](void* held) noexcept { delete static_cast<Predictions*>(held); });
-  return {owned->values.data(), {owned->rows(), owned->width}, owner};
+/// Takes over `values`.
+Array to_array(std::vector<double> values, size_t width) {
+  auto* owned = new std::vector<double>(std::move(values));
+  const nb::capsule owner(
+      owned, [](void* held) noexcept { delete static_cast<std::vector<double>*>(held); });
+  return {owned->data(), {owned->size() / width, width}, owner};
 }
 
-Array predict(const Model& model, const Table& table, std::optional<int> threads,
-              const std::optional<std::string>& decimal,
-              const std::optional<std::string>& date_order) {
+Array to_array(Predictions predictions) {
+  return to_array(std::move(predictions.values), predictions.width);
+}
+
+/// The members' weights, and their predictions side by side.
+std::pair<std::vector<double>, Array> to_array(MemberPredictions members) {
+  return {members.weights,
+          to_array(std::move(members.values), members.weights.size() * members.width)};
+}
+
+template <typename Result, Result (Model::*kMethod)(const Table&, const PredictOptions&) const>
+auto predict(const Model& model, const Table& table, std::optional<int> threads,
+             const std::optional<std::string>& decimal,
+             const std::optional<std::string>& date_order) {
   Warnings warnings;
   PredictOptions options{.spelling = spelling_of(decimal, date_order), .warn = warnings.sink()};
   if (threads) options.threads = *threads;
-  Predictions predictions;
+  Result result;
   {
     const nb::gil_scoped_release unlocked;
-    predictions = model.predict(table, options);
+    result = (model.*kMethod)(table, options);
   }
   warnings.raise();
-  return to_array(std::move(predictions));
+  return to_array(std::move(result));
 }
 
 Array predict_row(const Model& model, const nb::list& values) {
@@ -63,7 +76,10 @@ Array predict_row(const Model& model, const nb::list& values) {
 
 void bind_model(nb::module_& module) {
   nb::class_<Model>(module, "Model")
-      .def("predict", predict, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none())
+      .def("predict", predict<Predictions, &Model::predict>, nb::arg(), nb::arg().none(),
+           nb::arg().none(), nb::arg().none())
+      .def("predict_members", predict<MemberPredictions, &Model::predict_members>, nb::arg(),
+           nb::arg().none(), nb::arg().none(), nb::arg().none())
       .def("predict_row", predict_row)
       .def("inputs", &Model::inputs)
       .def("describe", [](const Model& model) { return to_line(describe(model)); })

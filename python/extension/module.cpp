@@ -26,4 +26,5 @@ NB_MODULE(_core, module) {  // NOLINT: nanobind's macro
   python::bind_table(module);
   python::bind_model(module);
   python::bind_fit(module);
+  python::bind_layers(module);
 }

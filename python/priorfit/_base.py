@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, Self
 
@@ -29,7 +29,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     time : seconds, or text such as "5m". By default the budget is counted in work: about 10 s
         for 10,000 rows on two cores, with a result that repeats exactly.
     metric : what to optimise, such as "rmse", "roc_auc" or "log_loss".
-    model : "auto" or "gbdt".
+    model : "auto", "gbdt", "tabm", "mlp" or "tabpack".
     params : hyperparameters; if given, just this one configuration is fitted.
     portfolio : a JSON file of configurations to fit in place of the built-in ones.
     k : fit exactly the first `k` configurations.
@@ -59,7 +59,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         time: float | str | None = None,
         metric: str | None = None,
         model: str | None = None,
-        params: Mapping[str, bool | float] | None = None,
+        params: Mapping[str, bool | float | str | Sequence[str]] | None = None,
         portfolio: str | PathLike[str] | None = None,
         k: int | None = None,
         rule: Literal["ensemble", "best"] | None = None,
@@ -148,6 +148,18 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._adopt(_progress.run(Fit(options), table, self.progress), target)
         return self
 
+    def predict_members(self, X: TableLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Each member's predictions, and each member's weight in the model's.
+
+        The first array is shaped (rows, members) for a regressor, and (rows, members, classes) for
+        a classifier. A network has its members once for each fold; a boosted trial is one member.
+        """
+        model = self._fitted_model()
+        table = self._to_table(X, "X", self._columns, model.inputs())
+        weights, values = model.predict_members(table, self.threads, self.decimal, self.date_order)
+        shape = (len(values), len(weights), values.shape[1] // len(weights))
+        return self._present(values.reshape(shape)), np.array(weights)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the model file, which `priorfit.load`, the command line, C++ and C all read."""
         self._fitted_model().save(path)
@@ -155,6 +167,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def export(self, folder: str | PathLike[str]) -> None:
         """Writes the trees in LightGBM's text format, as `priorfit export` does."""
         self._fitted_model().export(folder)
+
+    def _present(self, outputs: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The engine's outputs, which are on the last axis, as scikit-learn has them."""
+        raise NotImplementedError
 
     def _task_options(self, target: NDArray[Any]) -> dict[str, Any]:
         raise NotImplementedError

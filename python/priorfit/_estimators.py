@@ -24,7 +24,7 @@ def _require_complete(target: NDArray[Any]) -> None:
 
 
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
-    """Binary or multiclass classification by a blend of boosted trees.
+    """Binary or multiclass classification by a blend of boosted trees and networks.
 
     `classes_` holds the labels, sorted and in the type that `fit` was given.
     """
@@ -35,14 +35,16 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         Columns are matched by name; an array's are taken in the order of the training columns. A
         dict of values is one row.
         """
-        outputs = self._outputs(X)
-        return outputs if self._order is None else outputs[:, self._order]
+        return self._present(self._outputs(X))
 
     def predict(self, X: TableLike) -> NDArray[Any]:
         """Each row's likeliest class."""
         best = self._outputs(X).argmax(axis=1)
         labels: NDArray[Any] = self._labels[best]
         return labels
+
+    def _present(self, outputs: NDArray[np.float64]) -> NDArray[np.float64]:
+        return outputs if self._order is None else outputs[..., self._order]
 
     def _task_options(self, target: NDArray[Any]) -> dict[str, Any]:
         _require_complete(target)
@@ -65,7 +67,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
 
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
-    """Regression by a blend of boosted trees."""
+    """Regression by a blend of boosted trees and networks."""
 
     def predict(self, X: TableLike) -> NDArray[np.float64]:
         """Each row's value.
@@ -73,7 +75,10 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         Columns are matched by name; an array's are taken in the order of the training columns. A
         dict of values is one row.
         """
-        return self._outputs(X)[:, 0]
+        return self._present(self._outputs(X))
+
+    def _present(self, outputs: NDArray[np.float64]) -> NDArray[np.float64]:
+        return outputs[..., 0]
 
     def _task_options(self, target: NDArray[Any]) -> dict[str, Any]:
         _require_complete(target)

@@ -42,11 +42,13 @@ std::string param_text(const Params::value_type& param) {
 
 /// A config in one short line: all of a few hyperparameters, or the ones that matter most.
 std::string summary(const TrialReport& trial) {
-  constexpr std::array kChief{"learning_rate", "num_leaves", "extra_trees"};
+  constexpr size_t kFew = 3;
+  constexpr std::array kChief{"learning_rate", "num_leaves", "extra_trees", "members",
+                              "width",         "blocks",     "embedding"};
   std::string text = printable(trial.config.family);
   for (const auto& param : trial.config.params) {
     const bool shown =
-        trial.config.params.size() <= kChief.size() || std::ranges::count(kChief, param.first) > 0;
+        trial.config.params.size() <= kFew || std::ranges::count(kChief, param.first) > 0;
     if (shown && param.second != ParamValue(false)) text += " " + param_text(param);
   }
   if (!trial.error.empty()) return fmt::format("{} (failed: {})", text, printable(trial.error));

@@ -20,7 +20,8 @@ double ColumnScale::operator()(double value) const {
   // In halves, as the distance between two doubles may be too large for one.
   const double width = knots[below + 1] / 2 - knots[below] / 2;
   const double share = width > 0 ? (value / 2 - knots[below] / 2) / width : 0;
-  return values[below] + share * (values[below + 1] - values[below]);
+  const double low = values[below];
+  return low + share * (values[below + 1] - low);
 }
 
 void Scaling::apply(MatrixView features, Matrix& scaled) const {

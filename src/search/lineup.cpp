@@ -13,6 +13,12 @@ namespace {
 constexpr size_t kBankSize = 4000;
 constexpr size_t kDefaultSize = 200;
 
+/// Trees come first, so that bare hyperparameters are theirs, and so is a model made in no time.
+std::vector<const Family*> families_for(const std::string& model) {
+  if (model != "auto") return {&find_family(model)};
+  return {&find_family("gbdt"), &find_family("tabm")};
+}
+
 Portfolio given_configs(const FitOptions& options, const Family& family) {
   if (!options.params.empty()) {
     if (!options.portfolio.empty()) reject("--param and --portfolio cannot be used together");
@@ -32,8 +38,8 @@ Portfolio given_configs(const FitOptions& options, const Family& family) {
 }  // namespace
 
 Lineup::Lineup(const FitOptions& options)
-    : family_(options.model == "auto" ? &all_families().front() : &find_family(options.model)),
-      given_(given_configs(options, *family_)),
+    : cycle_(families_for(options.model)),
+      given_(given_configs(options, *cycle_.front())),
       size_(given_.empty() ? kBankSize : given_.size()),
       exact_(options.k || !options.params.empty()) {
   if (options.k) {
@@ -49,7 +55,8 @@ Lineup::Lineup(const FitOptions& options)
 
 Config Lineup::operator[](size_t position) const {
   if (!given_.empty()) return given_[position];
-  return {.family = std::string(family_->name), .params = family_->portfolio(position)};
+  const Family& family = *cycle_[position % cycle_.size()];
+  return {.family = std::string(family.name), .params = family.portfolio(position / cycle_.size())};
 }
 
 }  // namespace priorfit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "learners/learner.h"
 #include "priorfit/config.h"
@@ -23,7 +24,7 @@ class Lineup {
   bool adaptable() const { return given_.empty() && !exact_; }
 
  private:
-  const Family* family_;
+  std::vector<const Family*> cycle_;  ///< The families of the built-in configs, which take turns.
   Portfolio given_;
   size_t size_;
   bool exact_;

@@ -63,8 +63,16 @@ class Schedule {
   }
 
  private:
+  struct FamilyState {
+    std::unique_ptr<Learner> learner;
+    // Of its trials that gave a model. They start equal, so that their ratio corrects nothing.
+    double work = 1e-9;
+    double estimate = 1e-9;
+  };
+
   struct Running {
     size_t position = 0;
+    FamilyState* family = nullptr;
     double estimate = 0;
     std::unique_ptr<Trial> trial;
     std::string error;
@@ -98,21 +106,29 @@ class Schedule {
            static_cast<double>(problem_.data->training_rows);
   }
 
+  /// Fits `config` to what is left of the budget, and returns whether it is worth starting.
+  bool adapt(const Family& family, Config& config) {
+    const FamilyState& state = families_[&family];
+    const auto shortfall = [&] {
+      return state.work / state.estimate * estimate_work(family, config.params) /
+             std::max(budget_.left(), 1e-3);
+    };
+    if (shortfall() > 1) config.params = family.hasten(config.params, shortfall());
+    // A family's first trial prepares its features, which no deadline can cut short.
+    return state.learner || results_.size() == 1 || shortfall() <= 1;
+  }
+
   void start_next() {
-    Running& running = running_.emplace_back(Running{.position = results_.size()});
-    Config& config = results_.emplace_back().report.config = (*lineup_)[running.position];
+    const size_t position = results_.size();
+    Config& config = results_.emplace_back().report.config = (*lineup_)[position];
     const Family& family = find_family(config.family);
-    if (lineup_->adaptable()) {
-      const double correction = finished_ == 0 ? 1 : finished_work_ / finished_estimate_;
-      const double shortfall =
-          correction * estimate_work(family, config.params) / std::max(budget_.left(), 1e-3);
-      if (shortfall > 1) config.params = family.hasten(config.params, shortfall);
-    }
+    if (lineup_->adaptable() && !adapt(family, config)) return;
+    FamilyState& state = families_[&family];
+    Running& running = running_.emplace_back(Running{.position = position, .family = &state});
     running.estimate = estimate_work(family, config.params);
     attempt(running.error, [&] {
-      std::unique_ptr<Learner>& learner = learners_[&family];
-      if (!learner) learner = family.make_learner(problem_);
-      running.trial = learner->start(config.params, derive_seed(seed_, running.position));
+      if (!state.learner) state.learner = family.make_learner(problem_);
+      running.trial = state.learner->start(config.params, derive_seed(seed_, position));
     });
   }
 
@@ -180,7 +196,8 @@ class Schedule {
     ++finished_;
     finished_work_ += report.work;
     finished_row_work_ += running.trial->row_work();
-    finished_estimate_ += running.estimate;
+    running.family->work += report.work;
+    running.family->estimate += running.estimate;
     if (finished_ > kMaxCandidates) drop_worst_candidate();
   }
 
@@ -217,7 +234,7 @@ class Schedule {
   const Judge* judge_;
   uint64_t seed_;
   const FitHooks* hooks_;
-  std::map<const Family*, std::unique_ptr<Learner>> learners_;
+  std::map<const Family*, FamilyState> families_;
   std::vector<Running> running_;  // After the learners, so that it is destroyed first.
   std::vector<TrialResult> results_;
   Progress progress_;
@@ -225,7 +242,6 @@ class Schedule {
   size_t finished_ = 0;
   double finished_work_ = 0;
   double finished_row_work_ = 0;
-  double finished_estimate_ = 0;
 };
 
 }  // namespace

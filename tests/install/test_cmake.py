@@ -48,6 +48,20 @@ def test_light_libraries_link_no_arrow_and_no_openmp(pattern):
     assert not re.search("libarrow|libparquet|libpriorfit_train|libg?omp", linked)
 
 
+@pytest.mark.parametrize("name", ["predict", "c"])
+def test_prediction_needs_no_onednn(name):
+    assert "libdnnl" in output_of("ldd", BUILD / "lib" / "libpriorfit_train.so")
+    assert "libdnnl" not in output_of("ldd", BUILD / "lib" / f"libpriorfit_{name}.so")
+
+
+def test_the_neural_tests_configure_without_arrow():
+    without = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Arrow", "Parquet")]
+    output_of(ROOT / ".conda" / "bin" / "cmake", "-S", ROOT, "-B.", "--preset=neural", *without)
+    rules = Path("build.ninja").read_text()
+    assert "bin/priorfit_neural_tests" in rules
+    assert "libarrow" not in rules
+
+
 def test_the_c_library_exports_only_its_functions():
     exported = output_of("nm", "-Dj", "--defined-only", BUILD / "lib" / "libpriorfit_c.so").split()
     header = Path(ROOT / "include" / "priorfit" / "priorfit_c.h").read_text()

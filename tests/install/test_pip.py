@@ -12,7 +12,7 @@ from program import EXAMPLES, ROOT, output_of
 OUTSIDE = [folder for folder in os.get_exec_path() if not Path(folder).is_relative_to(ROOT)]
 PLAIN = {**os.environ, "PATH": os.pathsep.join(OUTSIDE)}
 JOB = """
-import csv, sys, priorfit
+import csv, sys, numpy, priorfit
 rows = list(csv.DictReader(open(sys.argv[1])))
 y = [row.pop("cancelled") for row in rows]
 fitted = priorfit.Classifier(k=2).fit(rows, y)

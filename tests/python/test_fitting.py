@@ -113,7 +113,7 @@ def test_after_fork_and_beside_pytorch_and_lightgbm(imports):
 import {imports}
 import os, numpy as np
 X = np.random.default_rng(0).random((5000, 4))
-job = lambda: priorfit.Regressor(k=1, threads=2).fit(X, X[:, 0]).predict(X).sum()
+job = lambda: priorfit.Regressor(k=2, folds=2, threads=2).fit(X, X[:, 0]).predict(X).sum()
 before = job()
 torch.ones(500, 500) @ torch.ones(500, 500)
 lightgbm.train(dict(verbosity=-1), lightgbm.Dataset(X, X[:, 0]), 5)

@@ -1,16 +1,16 @@
 #include "reference/single_fit.h"
 
 #include "base/stopwatch.h"
-#include "learners/trees/gbdt.h"
 
 namespace priorfit::reference {
 
-SingleFit::SingleFit(const Dataset& data, const Fold& fold, const Params& params, size_t threads) {
+SingleFit::SingleFit(const Dataset& data, const Fold& fold, const Params& params, size_t threads,
+                     const Family& family, uint64_t seed) {
   const Split split{.folds = {fold}};
   const Stopwatch clock;
   ThreadPool pool(threads);
-  const auto learner = gbdt_family().make_learner({.data = &data, .split = &split, .pool = &pool});
-  const auto trial = learner->start(params, 0);
+  const auto learner = family.make_learner({.data = &data, .split = &split, .pool = &pool});
+  const auto trial = learner->start(params, seed);
   while (!trial->finished()) {
     trial->begin_step(1);
     trial->run_task(0, {});

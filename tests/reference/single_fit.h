@@ -4,18 +4,20 @@
 
 #include "base/matrix.h"
 #include "learners/learner.h"
+#include "learners/trees/gbdt.h"
 #include "priorfit/config.h"
 #include "table/dataset.h"
 #include "table/splits.h"
 
 namespace priorfit::reference {
 
-/// One booster config on one fold, with no schedule around it: what LightGBM is compared with.
+/// One config on one fold, with no schedule around it: what peers are compared with.
 class SingleFit {
  public:
-  SingleFit(const Dataset& data, const Fold& fold, const Params& params, size_t threads);
+  SingleFit(const Dataset& data, const Fold& fold, const Params& params, size_t threads,
+            const Family& family = gbdt_family(), uint64_t seed = 0);
 
-  /// Of binning and boosting.
+  /// Of preparing the features too.
   double training_seconds() const { return seconds_; }
   double work() const { return work_; }
   const Snapshot& snapshot() const { return snapshot_; }

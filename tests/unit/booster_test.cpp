@@ -11,7 +11,7 @@
 #include "model/lightgbm_text.h"
 #include "reference/lightgbm.h"
 #include "reference/single_fit.h"
-#include "support.h"
+#include "support/support.h"
 
 namespace priorfit {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <thread>
 
-#include "support.h"
+#include "support/support.h"
 
 namespace priorfit {
 namespace {

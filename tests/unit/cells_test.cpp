@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/random.h"
-#include "support.h"
+#include "support/support.h"
 #include "table/dates.h"
 #include "table/levels.h"
 #include "table/numbers.h"

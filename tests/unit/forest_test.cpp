@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/random.h"
-#include "support.h"
+#include "support/support.h"
 #include "table/cells.h"
 
 namespace priorfit {

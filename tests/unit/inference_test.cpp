@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/random.h"
-#include "support.h"
+#include "support/support.h"
 #include "table/encoder.h"
 #include "table/infer_column.h"
 #include "table/target.h"

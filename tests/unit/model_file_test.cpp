@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "base/random.h"
-#include "support.h"
+#include "support/support.h"
 
 namespace priorfit {
 namespace {

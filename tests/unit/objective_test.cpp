@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "base/simd.h"
-#include "support.h"
+#include "support/support.h"
 
 namespace priorfit {
 namespace {

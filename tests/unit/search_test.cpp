@@ -5,7 +5,7 @@
 
 #include "metrics/ensemble.h"
 #include "search/schedule.h"
-#include "support.h"
+#include "support/support.h"
 #include "table/cells.h"
 
 namespace priorfit {

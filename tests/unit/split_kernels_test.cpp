@@ -11,7 +11,7 @@
 #include "learners/trees/kernels/partition.h"
 #include "learners/trees/kernels/row_search.h"
 #include "learners/trees/training_bins.h"
-#include "support.h"
+#include "support/support.h"
 #include "table/splits.h"
 
 namespace priorfit {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/random.h"
-#include "support.h"
+#include "support/support.h"
 #include "table/duplicates.h"
 
 namespace priorfit {

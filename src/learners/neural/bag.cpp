@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -10,17 +9,6 @@
 #include "learners/neural/work.h"
 
 namespace priorfit::nn {
-namespace {
-
-/// More shards feed more cores, but each has gradients to clear and add. Folds feed cores for free.
-size_t count_shards(double step_work, size_t folds) {
-  constexpr double kWorkPerSquaredShard = 6e-5;
-  constexpr double kMostShards = 8;
-  const double shards = std::sqrt(step_work / kWorkPerSquaredShard) / static_cast<double>(folds);
-  return std::bit_floor(static_cast<size_t>(std::clamp(shards, 1.0, kMostShards)));
-}
-
-}  // namespace
 
 Bag::Bag(NetworkConfig config, const TrainingData& data, Crew& crew, uint64_t seed)
     : config_(std::move(config)),
@@ -60,7 +48,7 @@ void Bag::start_trainers() {
     const Job job{.config = &config_,
                   .data = data_,
                   .fold = fold,
-                  .shards = count_shards(step_work_[fold], trainers_.size()),
+
                   .seed = derive_seed(seed_, 2 * fold),
                   .crew = crew_};
     trainers_[fold] = std::make_unique<Trainer>(

@@ -142,7 +142,9 @@ Tensor compute_gradient(const GradientRequest& request, Worker& leader, Crew& cr
   if (sums.size() < shards) sums.resize(shards);
   for (size_t i = 0; i < shards; ++i) {
     sums[i].weights = i == 0 ? shared_weights : leader.hold(sums[i].weight_storage, shared_weights);
-    sums[i].input = input && plan.branch.front().trained_before ? leader.hold(sums[i].input_storage, input) : Tensor();
+    sums[i].input = input && plan.branch.front().trained_before
+                        ? leader.hold(sums[i].input_storage, input)
+                        : Tensor();
   }
   crew.pool->for_each(shards, [&](size_t i) {
     const auto borrowed = i == 0 ? nullptr : crew.workers.borrow();
@@ -151,13 +153,15 @@ Tensor compute_gradient(const GradientRequest& request, Worker& leader, Crew& cr
     if (sums[i].input) worker.device->zero(sums[i].input);
     const size_t first = i * plan.members / shards;
     add_members(request, {.first = first, .count = (i + 1) * plan.members / shards - first},
-                {.values = input, .gradient = sums[i].input}, {.shared = sums[i].weights.data, .own = gradient.data}, worker);
+                {.values = input, .gradient = sums[i].input},
+                {.shared = sums[i].weights.data, .own = gradient.data}, worker);
   });
   for (size_t i = 1; i < shards; ++i) {
     add_into(device, sums[i].weights, sums[0].weights);
     add_into(device, sums[i].input, sums[0].input);
   }
-  Backward(request.pass, {.shared = gradient.data, .own = gradient.data}, leader).through_trunk({}, sums[0].input);
+  Backward(request.pass, {.shared = gradient.data, .own = gradient.data}, leader)
+      .through_trunk({}, sums[0].input);
   return gradient;
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <vector>
 
 #include "learners/neural/gradient.h"
+#include "learners/neural/work.h"
 
 namespace priorfit::nn {
 namespace {
@@ -34,6 +36,14 @@ Weights download(const std::shared_ptr<const Plan>& plan, const Tensor& tensor) 
   return weights;
 }
 
+/// More shards feed more cores, but each has gradients to clear and add. Folds feed cores for free.
+size_t count_shards(double step_work, size_t folds) {
+  constexpr double kWorkPerSquaredShard = 6e-5;
+  constexpr double kMostShards = 8;
+  const double shards = std::sqrt(step_work / kWorkPerSquaredShard) / static_cast<double>(folds);
+  return std::bit_floor(static_cast<size_t>(std::clamp(shards, 1.0, kMostShards)));
+}
+
 const Rows& training_rows(const Job& job) { return job.data->folds[job.fold].rows->training; }
 
 }  // namespace
@@ -50,7 +60,9 @@ Trainer::State::State(const Job& job, const Weights& start, Worker& worker)
 Trainer::Trainer(const Job& job, const Weights& start)
     : job_(job),
       state_(std::make_unique<State>(job, start, *job.crew->workers.borrow())),
-      steps_per_epoch_(divide_up(training_rows(job).size(), state_->batches.batch_size())) {}
+      steps_per_epoch_(divide_up(training_rows(job).size(), state_->batches.batch_size())),
+      shards_(count_shards(step_work(start.plan(), *job.config, state_->batches.batch_size()),
+                           job.data->folds.size())) {}
 
 void Trainer::train_until(size_t steps, const StopSignal& stop) {
   const auto worker = job_.crew->workers.borrow();
@@ -78,7 +90,7 @@ void Trainer::step(Worker& worker) {
                                  .seed = derive_seed(job_.seed, ++steps_)},
                         .batch = job_.data->batch(state.batches.next(), state.batches.orders()),
                         .supervision = job_.data->supervision(job_.fold),
-                        .shards = job_.shards},
+                        .shards = shards_},
                        worker, *job_.crew);
   if (!state.optimizer.step(state.weights, gradient, pace(), worker)) {
     drop_diverged_members(gradient, worker);

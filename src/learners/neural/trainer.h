@@ -20,7 +20,7 @@ struct Job {
   const NetworkConfig* config;
   const TrainingData* data;
   size_t fold = 0;
-  size_t shards = 1;
+
   uint64_t seed = 0;
   Crew* crew;
 };
@@ -66,6 +66,7 @@ class Trainer {
   Job job_;
   std::unique_ptr<State> state_;
   size_t steps_per_epoch_;
+  size_t shards_;
   size_t steps_ = 0;
   size_t dropped_members_ = 0;
   bool diverged_ = false;
