@@ -142,8 +142,8 @@ Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) 
   const double default_work = Budget::default_work(data);
   const Budget budget(options.time || lineup.exact() ? kUnlimited : default_work, stop,
                       pool.size());
-  const Split split =
-      choose_split(data, options, lineup[0], options.time ? budget.left() : default_work);
+  const Split split = choose_split(data, options, Lineup(lineup).next(data),
+                                   options.time ? budget.left() : default_work);
   const Labels labels = data.labels.take(split.validation_rows());
   const Metric& metric = choose_metric(data, labels, options, hooks.warn);
   const std::vector<size_t> fold_ends = split.fold_ends();

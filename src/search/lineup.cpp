@@ -38,10 +38,10 @@ Portfolio given_configs(const FitOptions& options, const Family& family) {
 }  // namespace
 
 Lineup::Lineup(const FitOptions& options)
-    : cycle_(families_for(options.model)),
-      given_(given_configs(options, *cycle_.front())),
+    : given_(given_configs(options, *families_for(options.model).front())),
       size_(given_.empty() ? kBankSize : given_.size()),
       exact_(options.k || !options.params.empty()) {
+  for (const Family* family : families_for(options.model)) turns_.push_back({.family = family});
   if (options.k) {
     if (*options.k < 1 || *options.k > size_) {
       reject("--k is {}, but must be at least 1, and the portfolio has {}", *options.k,
@@ -53,10 +53,13 @@ Lineup::Lineup(const FitOptions& options)
   }
 }
 
-Config Lineup::operator[](size_t position) const {
-  if (!given_.empty()) return given_[position];
-  const Family& family = *cycle_[position % cycle_.size()];
-  return {.family = std::string(family.name), .params = family.portfolio(position / cycle_.size())};
+Config Lineup::next(const Dataset& data) {
+  if (!given_.empty()) return given_[position_++];
+  Turn& turn = *std::ranges::min_element(turns_, {}, &Turn::work);
+  Config config{.family = std::string(turn.family->name),
+                .params = turn.family->portfolio(turn.position++)};
+  turn.work += turn.family->estimate_work(config.params, data);
+  return config;
 }
 
 }  // namespace priorfit

@@ -16,7 +16,10 @@ class Lineup {
   explicit Lineup(const FitOptions& options);
 
   size_t size() const { return size_; }
-  Config operator[](size_t position) const;
+  /// Returns the next config. Families of built-in ones take turns so as to get equal work, as far
+  /// as the shape of `data` foretells it.
+  Config next(const Dataset& data);
+  size_t families() const { return turns_.size(); }
   /// Whether the user named just what to fit. Such configs are neither adapted to a budget nor cut
   /// off by the default one.
   bool exact() const { return exact_; }
@@ -24,10 +27,17 @@ class Lineup {
   bool adaptable() const { return given_.empty() && !exact_; }
 
  private:
-  std::vector<const Family*> cycle_;  ///< The families of the built-in configs, which take turns.
+  struct Turn {
+    const Family* family;
+    size_t position = 0;
+    double work = 0;
+  };
+
+  std::vector<Turn> turns_;
   Portfolio given_;
   size_t size_;
   bool exact_;
+  size_t position_ = 0;
 };
 
 }  // namespace priorfit

@@ -34,10 +34,10 @@ void attempt(std::string& error, const Action& action) {
 
 class Schedule {
  public:
-  Schedule(const Problem& problem, const Lineup& lineup, Budget budget, const Judge& judge,
-           uint64_t seed, const FitHooks& hooks)
+  Schedule(const Problem& problem, Lineup lineup, Budget budget, const Judge& judge, uint64_t seed,
+           const FitHooks& hooks)
       : problem_(problem),
-        lineup_(&lineup),
+        lineup_(std::move(lineup)),
         budget_(budget),
         judge_(&judge),
         seed_(seed),
@@ -45,7 +45,7 @@ class Schedule {
 
   std::vector<TrialResult> run() && {
     while (!over()) {
-      while (results_.size() < lineup_->size() && running_.size() < width()) start_next();
+      while (results_.size() < lineup_.size() && running_.size() < width()) start_next();
       step();
       std::erase_if(running_, [&](Running& running) {
         const bool ended = !running.error.empty() || running.trial->finished();
@@ -86,7 +86,7 @@ class Schedule {
   }
 
   bool over() const {
-    if (running_.empty() && results_.size() == lineup_->size()) return true;
+    if (running_.empty() && results_.size() == lineup_.size()) return true;
     return budget_.stop().requested() || (budget_.exhausted() && has_model());
   }
 
@@ -109,20 +109,23 @@ class Schedule {
   /// Fits `config` to what is left of the budget, and returns whether it is worth starting.
   bool adapt(const Family& family, Config& config) {
     const FamilyState& state = families_[&family];
+    // A family that joins others may not take all that is left.
+    const bool joins = !state.learner && results_.size() > 1;
+    const double allowed =
+        std::max(budget_.left(), 1e-3) / static_cast<double>(joins ? lineup_.families() : 1);
     const auto shortfall = [&] {
-      return state.work / state.estimate * estimate_work(family, config.params) /
-             std::max(budget_.left(), 1e-3);
+      return state.work / state.estimate * estimate_work(family, config.params) / allowed;
     };
     if (shortfall() > 1) config.params = family.hasten(config.params, shortfall());
-    // A family's first trial prepares its features, which no deadline can cut short.
-    return state.learner || results_.size() == 1 || shortfall() <= 1;
+    // Its first trial prepares its features, which no deadline can cut short.
+    return !joins || shortfall() <= 1;
   }
 
   void start_next() {
     const size_t position = results_.size();
-    Config& config = results_.emplace_back().report.config = (*lineup_)[position];
+    Config& config = results_.emplace_back().report.config = lineup_.next(*problem_.data);
     const Family& family = find_family(config.family);
-    if (lineup_->adaptable() && !adapt(family, config)) return;
+    if (lineup_.adaptable() && !adapt(family, config)) return;
     FamilyState& state = families_[&family];
     Running& running = running_.emplace_back(Running{.position = position, .family = &state});
     running.estimate = estimate_work(family, config.params);
@@ -224,12 +227,12 @@ class Schedule {
     if (!hooks_->on_progress) return;
     progress_.fraction =
         std::max(budget_.fraction_spent(),
-                 static_cast<double>(progress_.trials) / static_cast<double>(lineup_->size()));
+                 static_cast<double>(progress_.trials) / static_cast<double>(lineup_.size()));
     hooks_->on_progress(progress_);
   }
 
   Problem problem_;
-  const Lineup* lineup_;
+  Lineup lineup_;
   Budget budget_;
   const Judge* judge_;
   uint64_t seed_;

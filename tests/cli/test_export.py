@@ -5,7 +5,7 @@ import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
-from program import fit, predict, random_frame, refusal, run, save
+from program import QUICK, fit, predict, random_frame, refusal, run, save
 
 
 def predict_with_lightgbm(folder, frame):
@@ -29,7 +29,7 @@ def predict_with_lightgbm(folder, frame):
     [("regression", "rmse"), ("regression", "rmsle"), ("binary", "brier"), ("multiclass", "brier")],
 )
 def test_lightgbm_predicts_the_same(task, metric):
-    fit(save(random_frame(task)), "--k", 5, "--metric", metric)
+    fit(save(random_frame(task)), "--model", "gbdt", "--k", 5, "--metric", metric)
     run("export", "model.pfit", "--out", "trees")
     test = random_frame(task, seed=1)
     test.loc[::7, "kind"] = "unseen"
@@ -39,6 +39,12 @@ def test_lightgbm_predicts_the_same(task, metric):
     np.testing.assert_allclose(theirs, ours, rtol=1e-4, atol=1e-5)
 
 
-def test_export_overwrites_nothing(model):
-    run("export", model, "--out", "trees/")
-    assert "not an empty folder" in refusal("export", model, "--out", "trees")
+def test_export_overwrites_nothing():
+    fit(save(random_frame("binary")), *QUICK)
+    run("export", "model.pfit", "--out", "trees/")
+    assert "not an empty folder" in refusal("export", "model.pfit", "--out", "trees")
+
+
+def test_networks_are_refused():
+    fit(save(random_frame("binary")), "--model", "tabm", "--k", 1)
+    assert "--model gbdt" in refusal("export", "model.pfit", "--out", "trees")

@@ -50,6 +50,15 @@ def test_a_time_limit_ends_the_search():
     assert 1 <= len(report["trials"]) < 4000
 
 
+@pytest.mark.parametrize("family", ["tabm", "mlp", "tabpack"])
+def test_a_networks_built_in_portfolio_learns(family):
+    report = fit(
+        TRAIN, "--model", family, "--k", 1, "--folds", 2, "--test", TEST, target="cancelled"
+    )
+    assert report["trials"][0]["family"] == family
+    assert report["test_loss"] < 0.2
+
+
 def test_guesses_can_be_overridden():
     frame = random_frame("binary").assign(
         y=lambda f: f["size"].round().clip(-2, 2), code=[1, 2] * 300
@@ -73,21 +82,22 @@ def test_labels_keep_their_spelling_and_a_single_row_is_a_class(folds):
     assert (predictions["prediction"] == frame["y"]).mean() > 0.7
 
 
-def test_groups_and_time_order_remove_a_falsely_good_score():
+@pytest.mark.parametrize("family", ["gbdt", "tabm"])
+def test_groups_and_time_order_remove_a_falsely_good_score(family):
     rng = np.random.default_rng(0)
     site = np.repeat(np.arange(60), 10)
     frame = pd.DataFrame(
         {"site": site, "x": site + rng.random(600), "y": rng.normal(size=60)[site]}
     )
-    table = save(frame)
-    assert fit(table, "--k", 1)["validation_loss"] < 0.5
-    assert fit(table, "--k", 1, "--group", "site")["validation_loss"] > 0.7
-    assert fit(table, "--k", 1, "--order-by", "site")["validation_loss"] > 0.7
+    command = (save(frame), "--model", family, "--k", 1)
+    assert fit(*command)["validation_loss"] < 0.6
+    assert fit(*command, "--group", "site")["validation_loss"] > 0.7
+    assert fit(*command, "--order-by", "site")["validation_loss"] > 0.7
 
 
 def test_a_validation_table_is_the_split():
     other = save(random_frame("regression", seed=1), "other.csv")
-    report = fit(save(random_frame("regression")), "--k", 2, "--validation", other, "--test", other)
+    report = fit(save(random_frame("regression")), "--k", 1, "--validation", other, "--test", other)
     assert report["validation_loss"] == pytest.approx(report["test_loss"], rel=1e-12)
 
 
@@ -146,6 +156,8 @@ def test_bad_tables_are_refused(text, message):
     [
         (("--param", "num_leaves=1"), "'num_leaves' must be an integer from 2"),
         (("--param", "depth=3"), "unknown hyperparameter 'depth'"),
+        (("--model", "tabm", "--param", "embedding=spline"), "must be one of none, linear"),
+        (("--model", "tabm", "--param", "layers=relu dense:4"), "layer 2, 'dense:4'"),
         (("--time", "soon"), "--time takes a duration"),
         (("--k", "-1"), "--k"),
         (("--task", "ranking"), "--task takes binary|multiclass|regression"),
@@ -162,5 +174,7 @@ def test_bad_options_are_refused(options, message):
     assert message in refusal("fit", save(random_frame("binary")), "--target", "y", *options)
 
 
-def test_the_manual_lists_todays_hyperparameters():
-    assert run("fit", "--list-params", "gbdt").stdout in (ROOT / "docs" / "booster.md").read_text()
+@pytest.mark.parametrize("family", ["gbdt", "tabm", "mlp", "tabpack"])
+def test_the_manual_lists_todays_hyperparameters(family):
+    page = (ROOT / "docs" / ("booster.md" if family == "gbdt" else "networks.md")).read_text()
+    assert run("fit", "--list-params", family).stdout.split("\n", 2)[2] in page

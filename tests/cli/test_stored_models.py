@@ -9,8 +9,13 @@ from program import EXAMPLES, predict
 STORED = Path(__file__).with_name("stored")
 
 
-@pytest.mark.parametrize("name", ["v1-binary", "v1-multiclass", "v1-regression"])
-def test_a_stored_model_predicts_as_it_did(name):
+NETWORKS = ["piecewise", "piecewise-a", "periodic", "cosine", "custom"]
+
+
+@pytest.mark.parametrize("kind", ["binary", "multiclass", "regression", *NETWORKS])
+def test_a_stored_model_predicts_as_it_did(kind):
+    name = f"v1-{kind}"
     expected = pd.read_csv(STORED / f"{name}.csv")
     predictions = predict(STORED / f"{name}.pfit", EXAMPLES / "test.csv").head(len(expected))
-    pd.testing.assert_frame_equal(predictions, expected, rtol=1e-12, atol=0)
+    tolerance = 1e-4 if kind in NETWORKS else 1e-12  # The order of their sums depends on the CPU.
+    pd.testing.assert_frame_equal(predictions, expected, rtol=tolerance, atol=0)

@@ -15,11 +15,23 @@ class ModelFile : public testing::Test {
  protected:
   const Table table_ = random_table({.task = Task::kMulticlass, .rows = 120, .distinct = 10});
   const std::string bytes_ =
-      fit(table_,
-          {.target = "y",
-           .params = {{"num_iterations", 3.0}, {"min_data_per_group", 2.0}, {"cat_smooth", 1.0}},
-           .folds = 2})
-          .to_bytes();
+      fit(table_, {.target = "y", .portfolio = {trees(), network()}, .folds = 2}).to_bytes();
+
+ private:
+  static Config trees() {
+    return {.params = {{"num_iterations", 3.0}, {"min_data_per_group", 2.0}, {"cat_smooth", 1.0}}};
+  }
+  static Config network() {
+    return {.family = "tabm",
+            .params = {{"layers", "ensemble_view:2 linear_batch_ensemble:4 batch_norm_ensemble"},
+                       {"embedding", "piecewise"},
+                       {"embedding_size", 2.0},
+                       {"bins", 3.0},
+                       {"max_one_hot", 8.0},
+                       {"category_size", 2.0},
+                       {"epochs", 20.0},
+                       {"learning_rate", 0.01}}};
+  }
 };
 
 TEST_F(ModelFile, EveryTruncationIsRefused) {
@@ -43,6 +55,8 @@ TEST_F(ModelFile, ANewerVersionSaysSo) {
 }
 
 TEST_F(ModelFile, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
+  const FitReport report = load_bytes(bytes_).report();
+  ASSERT_GT(std::ranges::min(report.trials, {}, &TrialReport::weight).weight, 0);
   Random random(0);
   size_t refused = 0;
   for (int attempt = 0; attempt < 3000; ++attempt) {

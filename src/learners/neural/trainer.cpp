@@ -38,7 +38,7 @@ Weights download(const std::shared_ptr<const Plan>& plan, const Tensor& tensor) 
 
 /// More shards feed more cores, but each has gradients to clear and add. Folds feed cores for free.
 size_t count_shards(double step_work, size_t folds) {
-  constexpr double kWorkPerSquaredShard = 6e-5;
+  constexpr double kWorkPerSquaredShard = 1.5e-5;
   constexpr double kMostShards = 8;
   const double shards = std::sqrt(step_work / kWorkPerSquaredShard) / static_cast<double>(folds);
   return std::bit_floor(static_cast<size_t>(std::clamp(shards, 1.0, kMostShards)));

@@ -9,7 +9,8 @@ namespace {
 constexpr double kSingleFlop = 1 / 2.1e11;
 constexpr double kHalfFlop = 1 / 4.1e11;
 constexpr double kActivation = 0.06e-9;
-constexpr double kEmbeddedVector = 2.5e-9;
+constexpr double kSmoothActivation = 0.24e-9;
+constexpr double kEmbeddedVector = 3.5e-9;
 constexpr double kMemberOutput = 12e-9;
 constexpr double kWeight = 0.3e-9;
 constexpr double kCall = 1e-6;
@@ -55,7 +56,8 @@ double row_seconds(const Plan& plan, Precision precision, size_t trunks, bool tr
            const double flops =
                matrix == nullptr ? 0 : 2 * padded(matrix->rows) * padded(step.width);
            return flops * flop_seconds(precision) * (training ? products_to_train(step) : 1) +
-                  passes * kActivation * padded(step.width);
+                  passes * padded(step.width) *
+                      (step.activation == Activation::kSilu ? kSmoothActivation : kActivation);
          });
 }
 
@@ -85,7 +87,6 @@ double row_work(const Plan& plan, Precision precision) {
 }
 
 double fit_work(const NetworkConfig& config, const Dataset& data) {
-  constexpr size_t kTypicalBestEpoch = 30;
   Inputs inputs;
   for (const Feature& feature : data.schema.features()) {
     if (feature.levels > 0) {

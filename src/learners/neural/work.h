@@ -14,6 +14,8 @@ double step_work(const Plan& plan, const NetworkConfig& config, size_t batch_siz
 /// Of predicting one row of a batch.
 double row_work(const Plan& plan, Precision precision);
 
+constexpr size_t kTypicalBestEpoch = 20;
+
 /// A guess for one fit on all of `data`.
 double fit_work(const NetworkConfig& config, const Dataset& data);
 

@@ -6,11 +6,9 @@
 #define PRIORFIT_POINTWISE_INL_H
 #endif
 
-#include <hwy/contrib/math/math-inl.h>
-
 #include <algorithm>
 #include <array>
-#include <type_traits>
+#include <numbers>
 
 #include "base/lanes-inl.h"
 #include "base/random.h"
@@ -26,10 +24,22 @@ HWY_INLINE FloatVec load_or(const float* values, size_t column, float absent) {
   return values == nullptr ? floats(absent) : load(values + column);
 }
 
+/// Good to 3e-6, in half the instructions of an exact one: SiLU would cost more than the products.
 HWY_INLINE FloatVec sigmoid(FloatVec x) {
-  constexpr float kLimit = 80;  // Beyond it, exp overflows.
-  const FloatVec bounded = hn::Clamp(hn::Neg(x), floats(-kLimit), floats(kLimit));
-  return hn::Div(floats(1), hn::Add(floats(1), hn::Exp(Floats(), bounded)));
+  constexpr float kLimit = 30;
+  // Adding it rounds to an integer, and leaves that in the low bits.
+  constexpr float kRounder = 0x1.8p23F;
+  const FloatVec bounded = hn::Clamp(x, floats(-kLimit), floats(kLimit));
+  const FloatVec to_base_two = floats(-std::numbers::log2e_v<float>);
+  const FloatVec whole = hn::MulAdd(bounded, to_base_two, floats(kRounder));
+  const FloatVec rest = hn::MulAdd(bounded, to_base_two, hn::Sub(floats(kRounder), whole));
+  FloatVec power = floats(0.00966637F);  // Of two, by a fit at Chebyshev's nodes.
+  HWY_UNROLL(4)
+  for (const float term : {0.05592198F, 0.24022349F, 0.69312105F, 1.0F})
+    power = hn::MulAdd(power, rest, floats(term));
+  const WordVec exponent =
+      hn::Add(hn::ShiftLeft<23>(hn::BitCast(Words(), whole)), hn::BitCast(Words(), floats(1)));
+  return hn::Div(floats(1), hn::MulAdd(power, hn::BitCast(Floats(), exponent), floats(1)));
 }
 
 struct Activated {
