@@ -19,7 +19,6 @@ SMALL = PLAIN | {
 }
 # Smaller than the default, on which PyTorch would take a day to stop early on every table.
 SHORT = {"members": 8, "width": 64, "blocks": 2, "batch_size": 256, "epochs": 40, "patience": 8}
-TIMED_TABLES = 6
 
 
 def load(table: Table) -> pytorch_peer.Data:
@@ -69,7 +68,7 @@ def loss_ratio(table: Table) -> float:
 def run(folder: Path) -> Json:
     tables = read_tables(folder)
     peak = measure("product", threads=CORES)
-    rows = [time_table(table, peak) for table in tables[:: max(1, len(tables) // TIMED_TABLES)]]
+    rows = [time_table(table, peak) for table in tables]
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:  # Nothing is timed from here on.
         ratios = list(pool.map(loss_ratio, tables))
     return {

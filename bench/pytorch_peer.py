@@ -38,9 +38,7 @@ class Data:
             flags.copy_(flags > 0)
 
     def arguments(self, x: Tensor) -> tuple[Tensor | None, Tensor | None]:
-        # The package takes the code after the last for an unknown level.
-        codes = x[:, self.numbers :].long()
-        codes = torch.where(codes < 0, torch.tensor(self.levels), codes)
+        codes = x[:, self.numbers :].long().clamp(min=0)  # It has no code for an unseen level.
         return x[:, : self.numbers] if self.numbers else None, codes if self.levels else None
 
     def loss(self, scores: Tensor, y: Tensor) -> Tensor:

@@ -9,13 +9,14 @@ set_target_properties(priorfit_c PROPERTIES EXCLUDE_FROM_ALL ON)
 install(TARGETS priorfit_python DESTINATION priorfit)
 install(TARGETS priorfit_cli priorfit_predict priorfit_train priorfit_io DESTINATION priorfit/_native)
 
-# Each is copied under the one name that is asked for: a wheel cannot hold links. The C++ runtime
-# and oneDNN get private names, since Python may have loaded other builds under the usual ones.
+# Each is copied under the one name that is asked for: a wheel cannot hold links. oneDNN gets a
+# private name, since Python may have loaded a build with OpenMP under the usual one.
 find_program(patchelf patchelf REQUIRED)
 install(CODE "
   set(environment [[${PRIORFIT_ENVIRONMENT}/lib]])
   set(strip [[${CMAKE_STRIP}]])
-  set(patchelf [[${patchelf}]])")
+  set(patchelf [[${patchelf}]])
+  set(relax [[${Python_EXECUTABLE};${CMAKE_CURRENT_LIST_DIR}/accept_older_runtime.py]])")
 install(CODE [[
   set(package ${CMAKE_INSTALL_PREFIX}/priorfit)
   set(native ${package}/_native)
@@ -29,13 +30,10 @@ install(CODE [[
     endif()
   endforeach()
 
-  list(FILTER names INCLUDE REGEX "^lib(stdc|dnnl)")
-  foreach(name IN LISTS names)
-    file(RENAME ${native}/${name} ${native}/priorfit-${name})
-    execute_process(COMMAND ${patchelf} --set-soname priorfit-${name} ${native}/priorfit-${name}
-      COMMAND_ERROR_IS_FATAL ANY)
-    file(GLOB binaries ${native}/* ${package}/_core*.so)
-    execute_process(COMMAND ${patchelf} --replace-needed ${name} priorfit-${name} ${binaries}
-      COMMAND_ERROR_IS_FATAL ANY)
-  endforeach()
+  set(onednn libpriorfit_dnnl.so)
+  file(RENAME ${native}/libdnnl.so.3 ${native}/${onednn})
+  execute_process(COMMAND ${relax} ${native}/${onednn} COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${patchelf} --set-soname ${onednn} ${native}/${onednn} COMMAND_ERROR_IS_FATAL ANY)
+  file(GLOB users ${native}/*priorfit* ${package}/_core*.so)
+  execute_process(COMMAND ${patchelf} --replace-needed libdnnl.so.3 ${onednn} ${users} COMMAND_ERROR_IS_FATAL ANY)
 ]])

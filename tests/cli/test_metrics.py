@@ -64,7 +64,18 @@ def test_scores(task, positive, weighted):
 )
 def test_the_chosen_metric_is_the_validation_loss(task, metric):
     other = save(random_frame(task, seed=1), "other.csv")
-    options = ("--k", 2, "--metric", metric, "--validation", other, "--test", other)
+    options = (
+        "--model",
+        "gbdt",
+        "--k",
+        2,
+        "--metric",
+        metric,
+        "--validation",
+        other,
+        "--test",
+        other,
+    )
     report = fit(save(random_frame(task)), *options)
     assert report["metric"] == report["test"]["metric"] == metric
     assert report["validation_loss"] == pytest.approx(report["test_loss"])

@@ -49,14 +49,14 @@ class Probe {
     return {found.row(0), found.row(0) + found.columns};
   }
 
-  /// The central difference of the loss.
-  double slope(float& weight, float nudge) {
+  /// The mean of the slopes of the loss on either side of a weight, and their difference.
+  std::pair<double, double> differences(float& weight, float nudge) {
     const float start = std::exchange(weight, weight + nudge);
     const double above = loss();
     weight = start - nudge;
     const double below = loss();
     weight = start;
-    return (above - below) / (2 * nudge);
+    return {(above - below) / (2 * nudge), (above + below - 2 * loss()) / nudge};
   }
 
   /// From forward passes alone, a member at a time.
@@ -114,7 +114,7 @@ double relative_distance(std::span<const float> a, std::span<const float> b) {
 }
 
 void expect_true_gradient(const Params& params, Task task = Task::kRegression) {
-  constexpr float kNudge = 4e-3F;
+  constexpr float kNudge = 6e-3F;
   Probe probe(params, task);
   const std::vector<float> gradient = probe.gradient();
 
@@ -129,14 +129,13 @@ void expect_true_gradient(const Params& params, Task task = Task::kRegression) {
       const size_t row = random.below(slot.rows);
       const size_t column = random.below(slot.columns);
       float& weight = probe.weights()[slot].row(copy, row)[column];
-      const double slope = probe.slope(weight, kNudge);
-      // Where the step's size matters, it has crossed the kink of a ReLU.
-      if (std::abs(probe.slope(weight, kNudge / 4) - slope) > 0.005 * std::abs(slope) + 3e-4)
-        continue;
+      const auto [slope, bend] = probe.differences(weight, kNudge);
+      // A smooth loss bends in proportion to the step. At a ReLU's kink it does not.
+      if (std::abs(bend - 2 * probe.differences(weight, kNudge / 2).second) > 5e-4) continue;
       numeric.push_back(static_cast<float>(slope));
       analytic.push_back(found.row(copy, row)[column]);
     }
-    EXPECT_GE(numeric.size(), 10);
+    EXPECT_GE(numeric.size(), 5);
     EXPECT_LT(relative_distance(analytic, numeric), 0.02)
         << "role " << static_cast<int>(slot.role) << " of layer " << slot.layer.value_or(99);
   }

@@ -36,8 +36,10 @@ TEST_P(Kernels, BothProductsAreThePlainOne) {
     const Tensor a = filled(
         {.members = members, .rows = 1 + random_.below(20), .columns = 1 + random_.below(50)},
         normal);
-    const Tensor b =
-        filled({.members = members, .rows = a.stride(), .columns = 1 + random_.below(170)}, normal);
+    const Tensor b = filled({.members = members,
+                             .rows = a.stride(),
+                             .columns = attempt % 4 == 0 ? 1 : 1 + random_.below(170)},
+                            normal);
     const Tensor panels = zeros(b.shape());
     const Tensor predicted = zeros({.members = members, .rows = a.rows, .columns = b.columns});
     const Tensor trained = zeros(predicted.shape());

@@ -37,7 +37,9 @@ def test_weights_groups_and_validation_match_the_command_line():
     other = regression(seed=1)
     validated = priorfit.Regressor(k=2).fit(X, y, validation=other)
     error = np.sqrt(np.mean((validated.predict(other[0]) - other[1]) ** 2))
-    assert validated.validation_loss_ == pytest.approx(error)
+    assert validated.validation_loss_ == pytest.approx(
+        error, rel=1e-3
+    )  # Networks round in training.
 
 
 def test_the_leaderboard_and_schema_are_data():

@@ -37,7 +37,7 @@ struct Embed {
   Tensor out;
 };
 
-/// out = a b, for each member. `out` is float32.
+/// out = a b, for each member. All three have as many, and `out` is float32.
 struct Product {
   Tensor a;
   Tensor b;

@@ -14,7 +14,7 @@ namespace cpu {
 namespace {
 
 struct Shape {
-  dnnl::memory::dim rows, depth, columns;
+  dnnl::memory::dim members, rows, depth, columns;
   Precision precision;
   bool transpose_a, transpose_b, accumulate;
 
@@ -23,7 +23,8 @@ struct Shape {
 
 Shape shape_of(const Product& product) {
   using Size = dnnl::memory::dim;
-  return {.rows = static_cast<Size>(product.out.rows),
+  return {.members = static_cast<Size>(product.out.members),
+          .rows = static_cast<Size>(product.out.rows),
           .depth = static_cast<Size>(product.transpose_a ? product.a.rows : product.a.stride()),
           .columns = static_cast<Size>(product.out.stride()),
           .precision = product.a.precision,
@@ -38,7 +39,7 @@ dnnl::matmul::primitive_desc describe(const Shape& shape, const dnnl::engine& en
   using Type = dnnl::memory::data_type;
   using Layout = dnnl::memory::format_tag;
   const Type type = shape.precision == Precision::kBfloat16 ? Type::bf16 : Type::f32;
-  const auto layout = [](bool transposed) { return transposed ? Layout::ba : Layout::ab; };
+  const auto layout = [](bool transposed) { return transposed ? Layout::acb : Layout::abc; };
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
   if (shape.accumulate) {
@@ -49,9 +50,9 @@ dnnl::matmul::primitive_desc describe(const Shape& shape, const dnnl::engine& en
   // Or it would divide the work, and so order its sums, by the machine's number of cores.
   dnnl_threadpool_interop_set_max_concurrency(1);
   return {engine,
-          {{shape.rows, shape.depth}, type, layout(shape.transpose_a)},
-          {{shape.depth, shape.columns}, type, layout(shape.transpose_b)},
-          {{shape.rows, shape.columns}, Type::f32, Layout::ab},
+          {{shape.members, shape.rows, shape.depth}, type, layout(shape.transpose_a)},
+          {{shape.members, shape.depth, shape.columns}, type, layout(shape.transpose_b)},
+          {{shape.members, shape.rows, shape.columns}, Type::f32, Layout::abc},
           attributes};
 }
 
@@ -68,10 +69,6 @@ struct Kernel {
         scratchpad(described.scratchpad_desc(), described.get_engine(), DNNL_MEMORY_NONE),
         scratchpad_bytes(described.scratchpad_desc().get_size()) {}
 };
-
-void* matrix_of(const Tensor& tensor, size_t member) {
-  return tensor.slice({.first = member}).data;
-}
 
 }  // namespace
 
@@ -98,14 +95,12 @@ void Products::multiply(const Product& product) {
                              dnnl_exec_arg_t{DNNL_ARG_WEIGHTS, kernel.b.get()},
                              dnnl_exec_arg_t{DNNL_ARG_DST, kernel.out.get()},
                              dnnl_exec_arg_t{DNNL_ARG_SCRATCHPAD, kernel.scratchpad.get()}};
-  for (size_t member = 0; member < product.out.members; ++member) {
-    kernel.a.set_data_handle(matrix_of(product.a, member));
-    kernel.b.set_data_handle(matrix_of(product.b, member));
-    kernel.out.set_data_handle(matrix_of(product.out, member));
-    dnnl::error::wrap_c_api(dnnl_primitive_execute(kernel.primitive.get(), state_->stream.get(),
-                                                   arguments.size(), arguments.data()),
-                            "a matrix product failed");
-  }
+  kernel.a.set_data_handle(product.a.data);
+  kernel.b.set_data_handle(product.b.data);
+  kernel.out.set_data_handle(product.out.data);
+  dnnl::error::wrap_c_api(dnnl_primitive_execute(kernel.primitive.get(), state_->stream.get(),
+                                                 arguments.size(), arguments.data()),
+                          "a matrix product failed");
 }
 
 }  // namespace cpu

@@ -67,7 +67,8 @@ HWY_INLINE void multiply_block(const Block& block, size_t column) {
 template <size_t kWidth, size_t kRows = kBlockRows>
 void multiply_panel(Block block, size_t rows) {
   constexpr size_t kVectors = std::min(kBlockVectors, kWidth / kLanes);
-  for (; rows >= kRows; rows -= kRows) {
+  // Two blocks of four rows are quicker than one of six and one of two.
+  for (; rows >= kRows && (kRows < kBlockRows || rows != kRows + 2); rows -= kRows) {
     for (size_t column = 0; column < kWidth; column += kVectors * kLanes) {
       multiply_block<kRows, kWidth, kVectors, kBlockVectors / kVectors>(block, column);
     }
@@ -79,7 +80,27 @@ void multiply_panel(Block block, size_t rows) {
   }
 }
 
+/// Most heads have one output, and a panel for it would be nearly all padding.
+void multiply_column(const nn::Product& product) {
+  const size_t depth = product.b.rows;
+  std::fill_n(product.out.row(0), product.out.size(), 0.0F);
+  for (size_t member = 0; member < product.out.members; ++member) {
+    const float* column = product.b.row(member);
+    for (size_t row = 0; row < product.out.rows; ++row) {
+      const float* a = product.a.row(member, row);
+      FloatVec sum = floats(0);
+      for (size_t i = 0; i < depth; i += kLanes)
+        sum = hn::MulAdd(load(a + i), load(column + i), sum);
+      *product.out.row(member, row) = sum_of(sum);
+    }
+  }
+}
+
 void multiply_members(const nn::Product& product) {
+  if (product.b.columns == 1) {
+    multiply_column(product);
+    return;
+  }
   const size_t columns = product.out.stride();
   for (size_t member = 0; member < product.out.members; ++member) {
     for (size_t first = 0; first < columns; first += panel_width(columns - first)) {
@@ -98,10 +119,11 @@ void multiply_members(const nn::Product& product) {
 }
 
 void pack_members(const nn::Tensor& matrix, const nn::Tensor& panels) {
-  float* out = panels.row(0);
+  const size_t columns = matrix.columns == 1 ? 1 : matrix.stride();
   for (size_t member = 0; member < matrix.members; ++member) {
-    for (size_t first = 0, width = 0; first < matrix.stride(); first += width) {
-      width = panel_width(matrix.stride() - first);
+    float* out = panels.row(member);
+    for (size_t first = 0, width = 0; first < columns; first += width) {
+      width = std::min(columns, panel_width(columns - first));
       for (size_t row = 0; row < matrix.rows; ++row) {
         out = std::copy_n(matrix.row(member, row) + first, width, out);
       }
