@@ -13,6 +13,7 @@ dependencies:
   - sysroot_linux-64=2.28  # the oldest glibc that the programs run on
   # Libraries
   - cli11=2
+  - eigen=5
   - flatbuffers=25
   - fmt=12
   - icu=78
@@ -20,6 +21,7 @@ dependencies:
   - libarrow=25
   - libhwy=1
   - libparquet=25
+  - libsvm=337
   - libutf8proc=2
   - nanobind=2
   - nlohmann_json=3

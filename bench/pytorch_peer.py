@@ -53,7 +53,7 @@ class Data:
 def make_tabm(data: Data, params: Json) -> nn.Module:
     embeddings = None
     if params.get("embedding") == "piecewise" and data.numbers:
-        bins = rtdl_num_embeddings.compute_bins(data.x[data.training, : data.numbers], 48)
+        bins = rtdl_num_embeddings.compute_bins(data.x[:, : data.numbers], 48)
         embeddings = rtdl_num_embeddings.PiecewiseLinearEmbeddings(
             bins, 16, activation=False, version="B"
         )

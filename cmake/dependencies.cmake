@@ -2,6 +2,7 @@ set(PRIORFIT_ENVIRONMENT "" CACHE PATH "A conda environment made from environmen
 list(PREPEND CMAKE_PREFIX_PATH ${PRIORFIT_ENVIRONMENT})
 
 find_package(dnnl CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(flatbuffers CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
@@ -10,6 +11,7 @@ find_package(Taskflow CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(utf8proc CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
+find_library(libsvm svm REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 

@@ -41,7 +41,7 @@ add_shared_library(predict)
 target_compile_features(priorfit_predict INTERFACE cxx_std_20)
 
 add_layers(train metrics features learners search)
-target_link_libraries(priorfit_train_objects PRIVATE DNNL::dnnl)
+target_link_libraries(priorfit_train_objects PRIVATE DNNL::dnnl Eigen3::Eigen ${libsvm} PkgConfig::xxhash)
 add_shared_library(train)
 target_link_libraries(priorfit_train PUBLIC priorfit_predict)
 

@@ -50,13 +50,14 @@ struct PredictOptions {
 /// One value per row for regression, else a probability per class of the target's schema.
 struct Predictions {
   size_t width = 1;
-  std::vector<double> values;  ///< Row-major.
+  std::vector<double> values;         ///< Row-major.
+  std::vector<double> class_factors;  ///< The target's.
 
   size_t rows() const { return values.size() / width; }
   std::span<const double> operator[](size_t row) const {
     return std::span(values).subspan(row * width, width);
   }
-  /// Position of the row's likeliest class in `TargetSchema::classes`.
+  /// Position of the row's predicted class in `TargetSchema::classes`.
   size_t best_class(size_t row) const;
 };
 

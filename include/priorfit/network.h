@@ -40,6 +40,7 @@ struct Layer {
   bool operator==(const Layer&) const = default;
 };
 
+constexpr size_t kMaxLayers = 1000;
 using Layers = std::vector<Layer>;
 
 /// Hands its input to each of `members`. Layers before it run once for all of them.

@@ -11,4 +11,5 @@
 #include "priorfit/network.h"
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
+#include "priorfit/tune.h"
 // IWYU pragma: end_exports

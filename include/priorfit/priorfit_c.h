@@ -59,6 +59,10 @@ priorfit_status priorfit_predict_batch(const priorfit_model* model, const priorf
                                        size_t value_count, double* out, size_t out_count,
                                        int threads);
 
+/* The position of the class to predict for one row's `output_count` probabilities. It is the
+ * likeliest, unless the fit tuned a threshold. 0 if an argument is null. */
+size_t priorfit_choose_class(const priorfit_model* model, const double* probabilities);
+
 #ifdef __cplusplus
 }
 #endif

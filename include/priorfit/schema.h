@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,9 +50,15 @@ struct TargetSchema {
 
   LabelType label_type = LabelType::kText;  ///< What the classes spell, for languages with types.
 
+  /// Empty, or a factor on each class's probability when a label is chosen: a tuned threshold.
+  std::vector<double> class_factors;
+
   /// Predicted values per row: one for regression, else one probability per class.
   size_t outputs() const { return task == Task::kRegression ? 1 : classes.size(); }
 };
+
+/// The class to predict: the one whose probability, times its factor if there are any, is greatest.
+size_t choose_class(std::span<const double> probabilities, std::span<const double> class_factors);
 
 /// One numeric input of the learners.
 struct Feature {

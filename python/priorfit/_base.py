@@ -29,7 +29,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     time : seconds, or text such as "5m". By default the budget is counted in work: about 10 s
         for 10,000 rows on two cores, with a result that repeats exactly.
     metric : what to optimise, such as "rmse", "roc_auc" or "log_loss".
-    model : "auto", "gbdt", "tabm", "mlp" or "tabpack".
+    model : "auto", "gbdt", "gbdt-prep", "forest", "linear", "svm", "tabm", "mlp" or "tabpack".
     params : hyperparameters; if given, just this one configuration is fitted.
     portfolio : a JSON file of configurations to fit in place of the built-in ones.
     k : fit exactly the first `k` configurations.
@@ -116,6 +116,57 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         Rows that share a value of `groups` stay in one fold. `validation`, a pair (X, y), replaces
         the folds. KeyboardInterrupt stops the fit and leaves the estimator as it was.
         """
+        self._run(X, y, sample_weight, groups, validation, tuning=None)
+        return self
+
+    def tune(
+        self,
+        X: TableLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        validation: tuple[TableLike, ArrayLike] | None = None,
+        *,
+        method: Literal["bohb", "tpe", "random", "grid"] | None = None,
+        search: Mapping[str, str | Sequence[object]] | None = None,
+        trials: int | None = None,
+        fidelity: Literal["steps", "rows"] | None = None,
+        run: str | PathLike[str] | None = None,
+    ) -> Self:
+        """As `fit`, but searches the hyperparameters of `model`, as `priorfit tune` does.
+
+        `params` stay fixed, and `portfolio` and `k` name configurations to try first. If `search`
+        is given, only what it names varies: over a list of values, or a range such as "2:64" or
+        "0.01:1:log". A search with a `run` folder resumes from it. Afterwards `trials_` has a dict
+        for each trial, in order, and `best_params_` the best one's hyperparameters.
+        """
+        ranges = {
+            name: values if isinstance(values, str) else ",".join(map(str, values))
+            for name, values in (search or {}).items()
+        }
+        tuning = {
+            "method": method,
+            "search": ranges,
+            "trials": trials,
+            "fidelity": fidelity,
+            "run": run,
+        }
+        found = json.loads(
+            self._run(X, y, sample_weight, groups, validation, tuning).describe_search()
+        )
+        self.trials_: list[dict[str, Any]] = found["trials"]
+        self.best_params_: dict[str, Any] = found["best_params"]
+        return self
+
+    def _run(
+        self,
+        X: TableLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
+        validation: tuple[TableLike, ArrayLike] | None,
+        tuning: Mapping[str, object] | None,
+    ) -> Fit:
         if y is None:
             raise InputError("fit requires y to be passed, but the target y is None")
         if _tables.has_names(X):
@@ -145,8 +196,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             options["types"] = {str(label): kind for label, kind in self.types.items()}
         if self.positive is not None:
             options["positive"] = spell([self.positive])[0]
-        self._adopt(_progress.run(Fit(options), table, self.progress), target)
-        return self
+        fit = Fit(options | {"tuning": tuning})
+        self._adopt(_progress.run(fit, table, self.progress), target)
+        return fit
 
     def predict_members(self, X: TableLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each member's predictions, and each member's weight in the model's.
@@ -241,7 +293,7 @@ def _target_name(y: ArrayLike, columns: list[str]) -> str:
     given = getattr(y, "name", None)
     name = given if isinstance(given, str) and given else "target"
     if given in columns:
-        warnings.warn(f"X has a column {name!r}, as y is named: is it the target?", stacklevel=3)
+        warnings.warn(f"X has a column {name!r}, as y is named: is it the target?", stacklevel=4)
     while name in columns:
         name += "_"
     return name

@@ -24,7 +24,7 @@ def _require_complete(target: NDArray[Any]) -> None:
 
 
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
-    """Binary or multiclass classification by a blend of boosted trees and networks.
+    """Binary or multiclass classification by a blend of trees, networks and other models.
 
     `classes_` holds the labels, sorted and in the type that `fit` was given.
     """
@@ -38,8 +38,9 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return self._present(self._outputs(X))
 
     def predict(self, X: TableLike) -> NDArray[Any]:
-        """Each row's likeliest class."""
-        best = self._outputs(X).argmax(axis=1)
+        """Each row's likeliest class, or the one that a tuned threshold gives."""
+        outputs, factors = self._outputs(X), self.report_["class_factors"]
+        best = (outputs * factors if factors else outputs).argmax(axis=1)
         labels: NDArray[Any] = self._labels[best]
         return labels
 
@@ -67,7 +68,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
 
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
-    """Regression by a blend of boosted trees and networks."""
+    """Regression by a blend of trees, networks and other models."""
 
     def predict(self, X: TableLike) -> NDArray[np.float64]:
         """Each row's value.

@@ -46,6 +46,19 @@ HWY_INLINE FloatVec keep_first(FloatVec values, size_t count) {
 
 HWY_INLINE float sum_of(FloatVec values) { return hn::ReduceSum(Floats(), values); }
 
+/// `count` is a whole number of vectors.
+HWY_INLINE float dot(const float* a, const float* b, size_t count) {
+  FloatVec even = floats(0);
+  FloatVec odd = floats(0);
+  size_t i = 0;
+  for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
+    even = hn::MulAdd(load(a + i), load(b + i), even);
+    odd = hn::MulAdd(load(a + i + kLanes), load(b + i + kLanes), odd);
+  }
+  if (i < count) even = hn::MulAdd(load(a + i), load(b + i), even);
+  return sum_of(hn::Add(even, odd));
+}
+
 HWY_INLINE IntVec load_bytes(const uint8_t* bytes) {
   return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<uint8_t, Ints>(), bytes));
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace priorfit {
@@ -57,6 +59,14 @@ class Matrix {
       for (size_t row = 0; row < count; ++row) (*this)(first_row + row, k) += weight * part(row, k);
     }
   }
+  /// A copy of the given rows.
+  Matrix take(std::span<const uint32_t> rows) const {
+    Matrix taken(rows.size(), columns_);
+    for (size_t j = 0; j < columns_; ++j) {
+      for (size_t i = 0; i < rows.size(); ++i) taken(i, j) = (*this)(rows[i], j);
+    }
+    return taken;
+  }
   MatrixView view() const {
     return {.data = values_.data(), .rows = rows_, .columns = columns_, .stride = rows_};
   }
@@ -66,5 +76,15 @@ class Matrix {
   size_t columns_ = 0;
   std::vector<double> values_;
 };
+
+/// The rows of `parts`, end to end.
+inline Matrix stack_rows(std::span<const Matrix> parts) {
+  size_t rows = 0;
+  for (const Matrix& part : parts) rows += part.rows();
+  Matrix all(rows, parts.front().columns());
+  rows = 0;
+  for (const Matrix& part : parts) all.add(part, 1, std::exchange(rows, rows + part.rows()));
+  return all;
+}
 
 }  // namespace priorfit

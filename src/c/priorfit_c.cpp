@@ -133,3 +133,9 @@ priorfit_status priorfit_predict_batch(const priorfit_model* model, const priorf
         ->model.predict_rows(cells, require_array(out, out_count, "out"), threads);
   });
 }
+
+size_t priorfit_choose_class(const priorfit_model* model, const double* probabilities) {
+  if (model == nullptr || probabilities == nullptr) return 0;
+  const priorfit::TargetSchema& target = model->model.schema().target;
+  return priorfit::choose_class({probabilities, target.outputs()}, target.class_factors);
+}

@@ -6,6 +6,7 @@
 namespace priorfit::cli {
 
 void add_fit(CLI::App& app);
+void add_tune(CLI::App& app);
 void add_predict(CLI::App& app);
 void add_evaluate(CLI::App& app);
 void add_inspect(CLI::App& app);

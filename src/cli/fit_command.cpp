@@ -49,7 +49,8 @@ std::optional<Table> read_if_given(const std::string& path, const ReadOptions& o
   return path.empty() ? std::nullopt : std::optional(read_table(path, options));
 }
 
-Model fit_with_progress(const FitRequest& request, const Table* test, const Stopwatch& clock) {
+/// A plain fit has only the model.
+Tuned fit_with_progress(const FitRequest& request, const Table* test, const Stopwatch& clock) {
   FitOptions options = request.options;
   if (!request.portfolio.empty()) options.portfolio = read_portfolio(request.portfolio);
   const Table table = read_table(request.table, request.read);
@@ -61,15 +62,18 @@ Model fit_with_progress(const FitRequest& request, const Table* test, const Stop
   }
 
   ProgressBar bar;
-  return fit(table, options,
-             {.on_schema =
-                  [&](const Schema& schema) {
-                    if (!request.json) print(schema_text(schema));
-                  },
-              .on_progress = [&](const Progress& progress) { bar.update(progress); },
-              .warn = warn,
-              .stop = watch_for_interrupt(),
-              .upcoming = test});
+  const FitHooks hooks{.on_schema =
+                           [&](const Schema& schema) {
+                             if (!request.json) print(schema_text(schema));
+                           },
+                       .on_progress = [&](const Progress& progress) { bar.update(progress); },
+                       .warn = warn,
+                       .stop = watch_for_interrupt(),
+                       .upcoming = test};
+  if (!request.tuning) return {.model = fit(table, options, hooks)};
+  TuneOptions tuning = *request.tuning;
+  if (tuning.run.empty()) tuning.run = fs::path(request.out).replace_extension() += ".run";
+  return tune(table, options, tuning, hooks);
 }
 
 /// Writes the predictions if asked to, and scores them if the table has the target.
@@ -101,15 +105,17 @@ void run_fit(const FitRequest& request) {
   ReadOptions noisy = request.read;
   noisy.warn = warn;
   const std::optional<Table> test = read_if_given(request.test, noisy);
-  const Model model = fit_with_progress(request, test ? &*test : nullptr, clock);
+  const Tuned fitted = fit_with_progress(request, test ? &*test : nullptr, clock);
+  const Model& model = fitted.model;
   const fs::path path = destination(request.out, model);
   model.save(path);
   const std::optional<Evaluation> scores = test ? run_test(request, model, *test) : std::nullopt;
 
   if (request.json) {
-    print(fit_json(model, path.string(), clock.seconds(), scores));
+    print(fit_json(fitted, path.string(), clock.seconds(), scores));
   } else {
     print(leaderboard_text(model.report(), kLeaderboardRows));
+    if (request.tuning) print(tuning_text(fitted));
     if (scores) print(evaluation_text("Test", *scores));
     print(fmt::format("Saved {} after {:.1f} s\n", path.string(), clock.seconds()));
   }
@@ -123,6 +129,14 @@ void run_fit(const FitRequest& request) {
 void add_fit(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("fit", "Fit a model to a table and save it");
   const auto request = std::make_shared<FitRequest>();
+  add_fit_options(command, *request);
+  command.callback([request] { run_fit(*request); });
+}
+
+void add_tune(CLI::App& app) {
+  CLI::App& command =
+      *app.add_subcommand("tune", "Search one family's hyperparameters, and save a model");
+  const auto request = std::make_shared<FitRequest>(FitRequest{.tuning = TuneOptions()});
   add_fit_options(command, *request);
   command.callback([request] { run_fit(*request); });
 }

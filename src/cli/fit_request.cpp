@@ -53,7 +53,9 @@ void add_task_options(CLI::App& command, FitOptions& options) {
 void add_model_options(CLI::App& command, FitRequest& request) {
   FitOptions& options = request.options;
   command.option_defaults()->group("Models");
-  command.add_option("--model", options.model, "auto, gbdt, tabm, mlp or tabpack")
+  command
+      .add_option("--model", options.model,
+                  "auto, gbdt, gbdt-prep, forest, linear, svm, tabm, mlp or tabpack")
       ->type_name("FAMILY")
       ->capture_default_str();
   add_pairs(
@@ -61,7 +63,8 @@ void add_model_options(CLI::App& command, FitRequest& request) {
       [&options](const std::string& name, const std::string& value) {
         options.params[name] = value;
       },
-      "Fit just one configuration, with this hyperparameter");
+      request.tuning ? "Hold this hyperparameter fixed"
+                     : "Fit just one configuration, with this hyperparameter");
   const auto list_params = [](const std::string& family) {
     print(describe_hyperparameters(family));
     throw CLI::Success();
@@ -71,9 +74,16 @@ void add_model_options(CLI::App& command, FitRequest& request) {
                                         "Show a family's hyperparameters and exit")
       ->type_name("FAMILY")
       ->trigger_on_parse();
-  command.add_option("--portfolio", request.portfolio, "A JSON file of configurations")
+  command
+      .add_option("--portfolio", request.portfolio,
+                  request.tuning ? "A JSON file of configurations to try first"
+                                 : "A JSON file of configurations")
       ->type_name("FILE");
-  command.add_option("--k", options.k, "Fit exactly the first N configurations")->type_name("N");
+  command
+      .add_option("--k", options.k,
+                  request.tuning ? "Try the portfolio's first N configurations first"
+                                 : "Fit exactly the first N configurations")
+      ->type_name("N");
   add_choice<Rule>(command, "--rule", options.rule, "Blend the trials (default), or keep the best");
 }
 
@@ -92,6 +102,25 @@ void add_validation_options(CLI::App& command, FitRequest& request) {
       ->type_name("COL");
   command.add_flag("--refit", options.refit,
                    "Save fits on all rows, not the average of the folds' fits");
+}
+
+void add_search_options(CLI::App& command, TuneOptions& tuning) {
+  command.option_defaults()->group("Search");
+  add_choice<Method>(command, "--method", tuning.method, "How to search (default: bohb)");
+  add_pairs(
+      command, "--search", "NAME=VALUES",
+      [&tuning](const std::string& name, const std::string& values) {
+        tuning.search[name] = values;
+      },
+      "Vary only what is named: LOW:HIGH, LOW:HIGH:log, A,B,C or default");
+  command.add_option("--trials", tuning.trials, "How many (default: 100, or until --time)")
+      ->type_name("N");
+  add_choice<Fidelity>(command, "--fidelity", tuning.fidelity,
+                       "What BOHB's cheap trials have less of");
+  command
+      .add_option("--run", tuning.run,
+                  "Where trials are recorded, and resumed from (default: --out, ending in .run)")
+      ->type_name("FOLDER");
 }
 
 }  // namespace
@@ -128,6 +157,7 @@ void add_fit_options(CLI::App& command, FitRequest& request) {
   command.add_flag("--json", request.json, "Print one JSON object");
   add_task_options(command, options);
   add_model_options(command, request);
+  if (request.tuning) add_search_options(command, *request.tuning);
   add_validation_options(command, request);
   add_reading_options(command, request.read, options.spelling);
 }

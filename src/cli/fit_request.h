@@ -1,14 +1,16 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <optional>
 #include <string>
 
 #include "priorfit/fit.h"
 #include "priorfit/io.h"
+#include "priorfit/tune.h"
 
 namespace priorfit::cli {
 
-/// The command line of `fit`. An empty path was not given.
+/// The command line of `fit` or `tune`. An empty path was not given.
 struct FitRequest {
   std::string table;
   std::string out = "model.pfit";
@@ -17,6 +19,7 @@ struct FitRequest {
   std::string validation;
   std::string portfolio;
   FitOptions options;
+  std::optional<TuneOptions> tuning;  ///< There for `tune`.
   ReadOptions read;
   bool json = false;
   bool verbatim = false;

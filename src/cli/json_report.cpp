@@ -17,14 +17,15 @@ Json describe(const Evaluation& evaluation) {
 
 std::string model_json(const Model& model) { return to_line(priorfit::describe(model)); }
 
-std::string fit_json(const Model& model, const std::string& path, double seconds,
+std::string fit_json(const Tuned& fitted, const std::string& path, double seconds,
                      const std::optional<Evaluation>& test) {
   Json json{{"model", path}, {"seconds", seconds}};
   if (test) {
     json["test_loss"] = test->scores.front().loss;
     json["test"] = describe(*test);
   }
-  json.update(priorfit::describe(model));
+  json.update(priorfit::describe(fitted.model));
+  if (!fitted.trials.empty()) json.update(priorfit::describe(fitted));
   return to_line(json);
 }
 

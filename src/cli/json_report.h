@@ -4,14 +4,14 @@
 #include <string>
 
 #include "priorfit/evaluate.h"
-#include "priorfit/model.h"
+#include "priorfit/tune.h"
 
 // Results as one line of JSON; docs/cli.md lists the keys.
 namespace priorfit::cli {
 
 std::string model_json(const Model& model);
 
-std::string fit_json(const Model& model, const std::string& path, double seconds,
+std::string fit_json(const Tuned& fitted, const std::string& path, double seconds,
                      const std::optional<Evaluation>& test);
 
 std::string evaluation_json(const Evaluation& evaluation);

@@ -21,6 +21,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "priorfit " PRIORFIT_VERSION);
   app.require_subcommand(1);
   priorfit::cli::add_fit(app);
+  priorfit::cli::add_tune(app);
   priorfit::cli::add_predict(app);
   priorfit::cli::add_evaluate(app);
   priorfit::cli::add_inspect(app);

@@ -43,8 +43,10 @@ std::string param_text(const Params::value_type& param) {
 /// A config in one short line: all of a few hyperparameters, or the ones that matter most.
 std::string summary(const TrialReport& trial) {
   constexpr size_t kFew = 3;
-  constexpr std::array kChief{"learning_rate", "num_leaves", "extra_trees", "members",
-                              "width",         "blocks",     "embedding"};
+  constexpr std::array kChief{
+      "learning_rate", "num_leaves",  "extra_trees",  "members",          "width",
+      "blocks",        "embedding",   "max_features", "min_samples_leaf", "method",
+      "kernel",        "gamma_scale", "loss",         "encoder"};
   std::string text = printable(trial.config.family);
   for (const auto& param : trial.config.params) {
     const bool shown =
@@ -126,6 +128,16 @@ std::string members_text(const FitReport& report) {
     for (const auto& param : trial.config.params) text += " " + param_text(param);
     text += '\n';
   }
+  return text + "\n";
+}
+
+std::string tuning_text(const Tuned& tuned) {
+  std::string text = "Best:";
+  for (const auto& param : tuned.best_params) text += " --param " + param_text(param);
+  const auto resumed =
+      static_cast<size_t>(std::ranges::count_if(tuned.trials, &TuneRecord::resumed));
+  if (resumed > 0)
+    text += fmt::format("\nResumed {} from the run folder", count_of(resumed, "trial"));
   return text + "\n";
 }
 

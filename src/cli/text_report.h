@@ -6,6 +6,7 @@
 #include "priorfit/evaluate.h"
 #include "priorfit/model.h"
 #include "priorfit/schema.h"
+#include "priorfit/tune.h"
 
 // Results as text for people.
 namespace priorfit::cli {
@@ -18,6 +19,7 @@ std::string leaderboard_text(const FitReport& report, size_t rows);
 
 /// Every hyperparameter of each member.
 std::string members_text(const FitReport& report);
+std::string tuning_text(const Tuned& tuned);
 
 /// `title` is the kind of rows, such as "Test".
 std::string evaluation_text(std::string_view title, const Evaluation& evaluation);

@@ -22,6 +22,22 @@ std::vector<size_t> run_ends(std::span<const double> sorted) {
   return ends;
 }
 
+std::vector<ColumnBins> bin_levels(uint32_t feature, std::span<const double> codes, size_t levels,
+                                   const BinOptions& options) {
+  const auto [counts, order] = count_levels(codes, levels);
+  std::vector<ColumnBins> columns;
+  for (size_t rank = 0; rank < std::min(levels, kColumnsPerCategory * options.max_bin); ++rank) {
+    if (rank >= 2 && counts[order[rank]] < options.min_data_in_bin) break;
+    if (rank % options.max_bin == 0) {
+      columns.push_back({.feature = feature, .level_bins = std::vector<uint8_t>(levels)});
+    }
+    columns.back().level_bins[order[rank]] = static_cast<uint8_t>(1 + rank % options.max_bin);
+  }
+  return columns;
+}
+
+}  // namespace
+
 std::vector<double> find_edges(std::span<const double> values, const BinOptions& options) {
   const std::vector<double> sorted = sorted_sample(values);
   const std::vector<size_t> ends = run_ends(sorted);
@@ -59,22 +75,6 @@ std::vector<double> find_edges(std::span<const double> values, const BinOptions&
   }
   return edges;
 }
-
-std::vector<ColumnBins> bin_levels(uint32_t feature, std::span<const double> codes, size_t levels,
-                                   const BinOptions& options) {
-  const auto [counts, order] = count_levels(codes, levels);
-  std::vector<ColumnBins> columns;
-  for (size_t rank = 0; rank < std::min(levels, kColumnsPerCategory * options.max_bin); ++rank) {
-    if (rank >= 2 && counts[order[rank]] < options.min_data_in_bin) break;
-    if (rank % options.max_bin == 0) {
-      columns.push_back({.feature = feature, .level_bins = std::vector<uint8_t>(levels)});
-    }
-    columns.back().level_bins[order[rank]] = static_cast<uint8_t>(1 + rank % options.max_bin);
-  }
-  return columns;
-}
-
-}  // namespace
 
 Binning fit_binning(const Dataset& data, const BinOptions& options, ThreadPool& pool) {
   const std::vector<Feature> features = data.schema.features();

@@ -16,6 +16,9 @@ struct BinOptions {
   auto operator<=>(const BinOptions&) const = default;
 };
 
+/// The edges of one number's bins.
+std::vector<double> find_edges(std::span<const double> values, const BinOptions& options);
+
 /// Chooses bins from the training rows' features; the target plays no part.
 ///
 /// Numbers get bins of about equal counts, and a value that fills a bin gets one to itself.

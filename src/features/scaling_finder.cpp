@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <optional>
 #include <span>
@@ -53,6 +54,24 @@ void add_robust_scores(std::span<const double> sorted, ColumnScale& scale) {
   }
 }
 
+void add_standard_scores(std::span<const double> sorted, ColumnScale& scale) {
+  constexpr double kBound = 1000;
+  const double unit = std::max(std::abs(sorted.front()), std::abs(sorted.back()));
+  const auto rows = static_cast<double>(sorted.size());
+  double mean = 0;
+  for (const double value : sorted) mean += value / unit / rows;
+  double variance = 0;
+  for (const double value : sorted)
+    variance += (value / unit - mean) * (value / unit - mean) / rows;
+  for (const double score : {-kBound, kBound}) {
+    const double knot =
+        std::clamp(unit * (mean + score * std::sqrt(variance)),
+                   std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max());
+    scale.knots.push_back(knot);
+    scale.values.push_back(static_cast<float>((knot / unit - mean) / std::sqrt(variance)));
+  }
+}
+
 struct FeatureScales {
   std::optional<ColumnScale> number;
   std::vector<ColumnScale> flags;
@@ -70,7 +89,8 @@ FeatureScales scale_number(uint32_t feature, std::span<const double> values, Sca
     scales.flags.push_back({.feature = feature, .knots = {least, most}, .values = {-1, 1}});
   } else if (least < most) {
     ColumnScale& scale = scales.number.emplace(ColumnScale{.feature = feature});
-    (method == ScalingMethod::kQuantile ? add_normal_scores : add_robust_scores)(sorted, scale);
+    constexpr std::array kMethods{add_normal_scores, add_robust_scores, add_standard_scores};
+    kMethods.at(static_cast<size_t>(method))(sorted, scale);
   }
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) {
     scales.flags.push_back({.feature = feature, .knots = {0}, .values = {0}, .missing = 1});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/thread_pool.h"
@@ -11,8 +12,10 @@ namespace priorfit {
 
 enum class ScalingMethod : uint8_t {
   kQuantile,  ///< To a normal distribution, by rank.
-  kRobust  ///< By the median and quartiles, then bent to stay within ±3 (Holzmüller et al. 2024).
+  kRobust,   ///< By the median and quartiles, then bent to stay within ±3 (Holzmüller et al. 2024).
+  kStandard  ///< By the mean and standard deviation, within ±1,000.
 };
+constexpr std::array kScalings{"quantile", "robust", "standard"};
 
 struct ScaledInputs {
   Scaling scaling;

@@ -12,7 +12,7 @@ namespace priorfit {
 
 std::vector<double> sorted_sample(std::span<const double> values) {
   constexpr size_t kSampleRows = 200'000;
-  const size_t step = divide_up(values.size(), kSampleRows);
+  const size_t step = std::max<size_t>(divide_up(values.size(), kSampleRows), 1);
   Random random(0);
   std::vector<double> sample;
   sample.reserve(values.size() / step);

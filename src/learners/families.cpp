@@ -8,14 +8,18 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "learners/kernel/svm.h"
+#include "learners/linear/linear.h"
 #include "learners/neural/families.h"
+#include "learners/trees/forest.h"
 #include "learners/trees/gbdt.h"
 
 namespace priorfit {
 
 std::span<const Family> all_families() {
-  static const std::array families{gbdt_family(), nn::tabm_family(), nn::mlp_family(),
-                                   nn::tabpack_family()};
+  static const std::array families{gbdt_family(),    gbdt_prep_family(),  forest_family(),
+                                   linear_family(),  svm_family(),        nn::tabm_family(),
+                                   nn::mlp_family(), nn::tabpack_family()};
   return families;
 }
 

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/matrix.h"
 #include "base/stop_signal.h"
 #include "base/thread_pool.h"
@@ -19,6 +21,9 @@
 // Work is counted, never timed, so that a budget of it repeats exactly. Its unit is about one
 // second of one core of the machine in docs/benchmarks.md.
 namespace priorfit {
+
+/// Raise it with any change to what a config learns, so that stored trials are not reused.
+constexpr uint64_t kLearnerVersion = 1;
 
 /// What every trial of a fit learns from. All of it outlives the trials.
 struct Problem {
@@ -57,6 +62,16 @@ class Trial {
   virtual Snapshot snapshot() const = 0;
 };
 
+/// Throws InputError if a trial would need more memory than one may take.
+inline void require_room(size_t bytes) {
+  constexpr size_t kGigabyte = 1U << 30U;
+  constexpr size_t kMostGigabytes = 12;
+  if (bytes > kMostGigabytes * kGigabyte) {
+    reject("it would take {} GB, and the limit is {}; use a smaller model or fewer folds",
+           divide_up(bytes, kGigabyte), kMostGigabytes);
+  }
+}
+
 /// A family at work on one problem. It holds what its trials share, such as bins.
 class Learner {
  public:
@@ -68,13 +83,23 @@ class Learner {
 struct Family {
   std::string_view name;
   const Space& (*space)();
-  /// The config at a position of the family's built-in portfolio, which has no end.
+  /// The config at a position of the family's built-in portfolio, which has `portfolio_size`.
+
   Params (*portfolio)(size_t position);
   /// A guess at the work of one fit on all of `data`.
   double (*estimate_work)(const Params& params, const Dataset& data);
   /// The nearest config that needs `speedup` times less work.
   Params (*hasten)(Params params, double speedup);
   std::unique_ptr<Learner> (*make_learner)(const Problem& problem);
+  size_t portfolio_size = std::numeric_limits<size_t>::max();
+  /// A likeness of `params` for about `share` of the work, in fewer rounds or epochs. Null if the
+  /// family has neither.
+  Params (*shorten)(Params params, double share) = nullptr;
 };
+
+template <typename Kind>
+std::unique_ptr<Learner> make_learner(const Problem& problem) {
+  return std::make_unique<Kind>(problem);
+}
 
 }  // namespace priorfit

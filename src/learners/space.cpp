@@ -53,10 +53,11 @@ std::string valid_values(const Parameter& parameter) {
 bool is_logarithmic(Law law) { return law == Law::kLogUniform || law == Law::kZeroOrLogUniform; }
 bool is_often_zero(Law law) { return law == Law::kZeroOrUniform || law == Law::kZeroOrLogUniform; }
 
-double draw(const Parameter& parameter, Random& random) {
-  if (is_often_zero(parameter.law) && random.below(2) == 0) return 0;
+double value_at(const Parameter& parameter, double unit) {
+  if (is_often_zero(parameter.law)) unit = 2 * unit - 1;
+  if (unit < 0) return 0;
   const auto [low, high] = parameter.searched;
-  const double unit = random.uniform();
+
   const double x =
       is_logarithmic(parameter.law) ? low * std::pow(high / low, unit) : std::lerp(low, high, unit);
   if (parameter.kind == Kind::kReal) {
@@ -75,6 +76,13 @@ std::string to_text(const ParamValue& value) {
   if (const bool* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   const double* number = std::get_if<double>(&value);
   return number != nullptr ? text_of(*number) : std::get<std::string>(value);
+}
+
+ParamValue Parameter::at(double share) const { return typed(*this, value_at(*this, share)); }
+
+Space::Space(std::initializer_list<std::span<const Parameter>> tables, Constraint constraint)
+    : constraint_(constraint) {
+  for (const auto table : tables) parameters_.insert(parameters_.end(), table.begin(), table.end());
 }
 
 const Parameter& Space::find(std::string_view name) const {
@@ -117,7 +125,7 @@ Params Space::sample(Random& random) const {
   Params params;
   for (const Parameter& parameter : parameters_) {
     if (parameter.law == Law::kDefault) continue;
-    params.emplace(parameter.name, typed(parameter, draw(parameter, random)));
+    params.emplace(parameter.name, parameter.at(random.uniform()));
   }
   return params;
 }
@@ -131,6 +139,7 @@ std::string Space::markdown() const {
       sampled = to_text(typed(parameter, low));
       if (low != high) sampled += " to " + to_text(typed(parameter, high));
       if (is_logarithmic(parameter.law)) sampled += ", log";
+      if (parameter.kind == Kind::kChoice) sampled = "all";
       if (is_often_zero(parameter.law)) sampled.insert(0, "0, or ");
     }
     table += fmt::format("| `{}` | {} | {} | {} | {} |\n", parameter.name,

@@ -28,8 +28,7 @@ Link link_for(const Problem& problem) {
   return task == Task::kBinary ? Link::kSigmoid : Link::kSoftmax;
 }
 
-Labels labels_to_fit(const Problem& problem) {
-  Labels labels = problem.data->labels;
+ScaledLabels::ScaledLabels(const Problem& problem) : labels(problem.data->labels) {
   const std::span weights = std::span(labels.weights).first(problem.data->training_rows);
   const double mean =
       std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());
@@ -37,12 +36,10 @@ Labels labels_to_fit(const Problem& problem) {
   if (problem.log_target) {
     for (double& value : labels.values) value = std::log1p(value);
   }
-  return labels;
-}
-
-double scale_for(std::span<const double> targets) {
-  const auto [least, most] = std::ranges::minmax(targets);
-  return most > least ? std::ldexp(1.0, std::ilogb(most / 2 - least / 2)) : 1;
+  const auto [least, most] = std::ranges::minmax(labels.values);
+  if (problem.data->schema.target.task == Task::kRegression && most > least) {
+    scale = std::ldexp(1.0, std::ilogb(most / 2 - least / 2));
+  }
 }
 
 std::vector<double> class_log_odds(const Labels& labels, const Rows& rows, size_t classes,

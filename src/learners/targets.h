@@ -14,12 +14,15 @@ namespace priorfit {
 
 Link link_for(const Problem& problem);
 
-/// The labels, with weights that average 1, and in logarithms if the problem asks for that.
-Labels labels_to_fit(const Problem& problem);
+struct ScaledLabels {
+  explicit ScaledLabels(const Problem& problem);
 
-/// The power of two that brings the targets' range near 1, so floats can hold them and their
-/// squares. Dividing by it is exact, so it carries no information between folds.
-double scale_for(std::span<const double> targets);
+  /// With weights that average 1, and in logarithms if the problem asks for that.
+  Labels labels;
+  /// For a regression, the power of two that brings the targets' range near 1, so floats can hold
+  /// them and their squares. Dividing by it is exact, so it carries no information between folds.
+  double scale = 1;
+};
 
 struct Moments {
   double mean = 0;

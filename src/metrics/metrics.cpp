@@ -113,7 +113,7 @@ double brier(const Outcomes& o) {
   return o.target->task == Task::kBinary ? summed / 2 : summed;
 }
 
-/// Weights by class, when each row is given its likeliest class.
+/// Weights by class, when each row is given its predicted class.
 struct Tally {
   std::vector<double> actual;
   std::vector<double> predicted;
@@ -121,11 +121,10 @@ struct Tally {
 
   explicit Tally(const Outcomes& o)
       : actual(o.predictions->columns()), predicted(actual), correct(actual) {
+    std::vector<double> probabilities(actual.size());
     for (size_t row = 0; row < o.labels->size(); ++row) {
-      size_t best = 0;
-      for (size_t k = 1; k < actual.size(); ++k) {
-        if ((*o.predictions)(row, k) > (*o.predictions)(row, best)) best = k;
-      }
+      write_rows(o.predictions->view().slice(row, 1), probabilities.data());
+      const size_t best = choose_class(probabilities, o.target->class_factors);
       const auto truth = static_cast<size_t>(o.labels->values[row]);
       actual[truth] += o.labels->weights[row];
       predicted[best] += o.labels->weights[row];
@@ -160,6 +159,14 @@ constexpr Metric classification(std::string_view name, bool higher,
   return {.name = name, .for_regression = false, .higher_is_better = higher, .value = value};
 }
 
+constexpr Metric on_labels(std::string_view name, double (*value)(const Outcomes&)) {
+  return {.name = name,
+          .for_regression = false,
+          .higher_is_better = true,
+          .value = value,
+          .on_labels = true};
+}
+
 constexpr std::array kMetrics{
     regression("rmse", false, rmse),
     regression("rmsle", false, rmsle),
@@ -169,9 +176,9 @@ constexpr std::array kMetrics{
     classification("pr_auc", true, pr_auc),
     classification("log_loss", false, log_loss),
     classification("brier", false, brier),
-    classification("accuracy", true, accuracy),
-    classification("balanced_accuracy", true, balanced_accuracy),
-    classification("f1", true, f1),
+    on_labels("accuracy", accuracy),
+    on_labels("balanced_accuracy", balanced_accuracy),
+    on_labels("f1", f1),
 };
 
 std::string bare(std::string_view name) {

@@ -24,6 +24,7 @@ struct Metric {
   bool higher_is_better;
   /// NaN where the metric is undefined.
   double (*value)(const Outcomes&);
+  bool on_labels = false;  ///< Whether it scores the predicted class, not probabilities.
 
   bool suits(Task task) const { return for_regression == (task == Task::kRegression); }
   /// What a search minimises.

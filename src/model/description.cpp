@@ -1,17 +1,21 @@
 #include "model/description.h"
 
+#include "model/model_parts.h"
 #include "table/choices.h"
 
 namespace priorfit {
-namespace {
 
-Json describe_trial(const TrialReport& trial) {
-  Json params = Json::object();
-  for (const auto& [name, value] : trial.config.params) {
-    params[name] = std::visit([](const auto& held) { return Json(held); }, value);
+Json describe(const Params& params) {
+  Json described = Json::object();
+  for (const auto& [name, value] : params) {
+    described[name] = std::visit([](const auto& held) { return Json(held); }, value);
   }
+  return described;
+}
+
+Json describe(const TrialReport& trial) {
   return {{"family", trial.config.family},
-          {"params", params},
+          {"params", describe(trial.config.params)},
           {"validation_loss", trial.validation_loss},
           {"weight", trial.weight},
           {"rounds", trial.rounds},
@@ -19,8 +23,6 @@ Json describe_trial(const TrialReport& trial) {
           {"finished", trial.finished},
           {"error", trial.error.empty() ? Json() : Json(trial.error)}};
 }
-
-}  // namespace
 
 Json describe(const Model& model) {
   const TargetSchema& target = model.schema().target;
@@ -33,7 +35,7 @@ Json describe(const Model& model) {
                        {"reason", column.reason}});
   }
   Json trials = Json::array();
-  for (const TrialReport& trial : report.trials) trials.push_back(describe_trial(trial));
+  for (const TrialReport& trial : report.trials) trials.push_back(describe(trial));
   return {{"task", name_of(target.task)},
           {"metric", report.metric},
           {"validation_loss", report.validation_loss},
@@ -44,11 +46,25 @@ Json describe(const Model& model) {
           {"label_type", word_for(target.label_type)},
           {"positive",
            target.task == Task::kBinary ? Json(target.classes[target.positive_class]) : Json()},
+          {"class_factors", target.class_factors},
+          {"calibrated", std::holds_alternative<Calibration>(
+                             model.parts().graph.steps().back().stage->operation)},
           {"rows", report.rows},
           {"seed", report.seed},
           {"interrupted", report.interrupted},
           {"columns", columns},
           {"trials", trials}};
+}
+
+Json describe(const Tuned& tuned) {
+  Json trials = Json::array();
+  for (const TuneRecord& record : tuned.trials) {
+    trials.emplace_back(describe(record.report))
+        .update({{"proposed", describe(record.params)},
+                 {"fidelity", record.fidelity},
+                 {"resumed", record.resumed}});
+  }
+  return {{"trials", trials}, {"best_params", describe(tuned.best_params)}};
 }
 
 std::string to_line(const Json& json) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "priorfit/model.h"
+#include "priorfit/tune.h"
 
 namespace priorfit {
 
@@ -11,6 +12,10 @@ using Json = nlohmann::ordered_json;
 
 /// A model's target, columns and trials; docs/cli.md lists the keys.
 Json describe(const Model& model);
+Json describe(const Params& params);
+Json describe(const TrialReport& trial);
+/// What a search adds to its model's description.
+Json describe(const Tuned& tuned);
 
 std::string to_line(const Json& json);
 

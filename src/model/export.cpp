@@ -34,8 +34,10 @@ Json write_members(const Model& model, const fs::path& folder) {
   for (const auto [step, weight] : blended_steps(graph)) {
     const Stage& stage = *graph.steps()[step].stage;
     const auto* forest = std::get_if<Forest>(&stage.operation);
-    if (forest == nullptr) {
-      reject("this model has networks, which LightGBM's format cannot hold; fit with --model gbdt");
+    if (forest == nullptr || !forest->leaves().empty() || !stage.inputs.front()->inputs.empty()) {
+      reject(
+          "export takes trees with plain leaves on the table's own columns, and this model has "
+          "more; fit with --model gbdt");
     }
     const auto& binning = std::get<Binning>(stage.inputs.front()->operation);
     const std::string file = fmt::format("member-{}.txt", members.size() + 1);
@@ -47,6 +49,13 @@ Json write_members(const Model& model, const fs::path& folder) {
   return members;
 }
 
+Json describe_calibration(const Model& model) {
+  const auto* calibration =
+      std::get_if<Calibration>(&model.parts().graph.steps().back().stage->operation);
+  if (calibration == nullptr) return nullptr;
+  return {{"scale", calibration->readout.scale}, {"base", calibration->readout.base}};
+}
+
 void write_folder(const Model& model, const fs::path& folder) {
   const Schema& schema = model.schema();
 
@@ -54,7 +63,9 @@ void write_folder(const Model& model, const fs::path& folder) {
                       {"target", schema.target.name},
                       {"classes", schema.target.classes},
                       {"features", describe_features(schema)},
-                      {"members", write_members(model, folder)}};
+                      {"members", write_members(model, folder)},
+                      {"calibration", describe_calibration(model)},
+                      {"class_factors", schema.target.class_factors}};
   write_file(folder / "manifest.json",
              manifest.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -8,32 +8,31 @@
 
 #include "base/matrix.h"
 #include "model/binning.h"
-#include "model/link.h"
+#include "model/leaf_table.h"
+#include "model/readout.h"
 #include "model/tree_walker.h"
 #include "model/trees.h"
 
 namespace priorfit {
 
-/// How sums of leaf values become predictions: link(base[k] + scale * sum k).
-struct Readout {
-  std::vector<double> base;  ///< One per score.
-  double scale = 1;
-  Link link = Link::kIdentity;
-
-  size_t scores() const { return base.size(); }
-  size_t outputs() const { return link_outputs(link, scores()); }
-};
-
-/// The stage that predicts from bins by summing trees. Tree t adds to score t % scores.
+/// The stage that predicts from bins by summing trees. Tree t adds to score t % scores, unless
+/// its leaves are vectors, which add to all.
 class Forest {
  public:
-  Forest(Trees trees, Readout readout);
+  struct Scratch {
+    std::vector<float> sums;
+    std::vector<float> entries;
+  };
+
+  Forest(Trees trees, Readout readout, LeafTable leaves = {});
 
   const Trees& trees() const { return trees_; }
   const Readout& readout() const { return readout_; }
+  size_t outputs() const { return readout_.outputs(); }
+  const LeafTable& leaves() const { return leaves_; }
 
   /// A row's result does not depend on its batch: every path adds the same floats in one order.
-  void predict(const BinColumns& bins, std::vector<float>& scratch, Matrix& predictions) const;
+  void predict(const TreeRows& rows, Scratch& scratch, Matrix& predictions) const;
 
  private:
   /// Built on first use, since batches never need it.
@@ -46,6 +45,7 @@ class Forest {
 
   Trees trees_;
   Readout readout_;
+  LeafTable leaves_;
   std::unique_ptr<LazyWalker> lazy_ = std::make_unique<LazyWalker>();
 };
 

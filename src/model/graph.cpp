@@ -25,7 +25,22 @@ struct StepRunner {
     network.predict(numbers(), scratch->network, output->numbers);
   }
   void operator()(const Forest& forest) const {
-    forest.predict(input(0).bins, scratch->sums, output->numbers);
+    forest.predict({.bins = &input(0).bins, .features = features}, scratch->forest,
+                   output->numbers);
+  }
+  void operator()(const Generation& generation) const {
+    generation.apply(numbers(), output->numbers);
+  }
+  void operator()(const Linear& linear) const {
+    linear.score(numbers(), scratch->scores);
+    linear.readout.apply(features.rows, scratch->scores, output->numbers);
+  }
+  void operator()(const KernelMachine& machine) const {
+    machine.score(numbers(), scratch->similarities, scratch->scores);
+    machine.readout.apply(features.rows, scratch->scores, output->numbers);
+  }
+  void operator()(const Calibration& calibration) const {
+    calibration.apply(numbers(), output->numbers);
   }
   void operator()(const Blend& blend) const {
     output->numbers.reset(features.rows, input(0).numbers.columns());
@@ -40,6 +55,11 @@ struct StepRunner {
 StagePtr blend_stages(std::vector<StagePtr> members, std::vector<double> weights) {
   if (members.size() == 1) return members.front();
   return make_stage(Blend{.weights = std::move(weights)}, std::move(members));
+}
+
+StagePtr average_stages(std::vector<StagePtr> members) {
+  std::vector<double> shares(members.size(), 1 / static_cast<double>(members.size()));
+  return blend_stages(std::move(members), std::move(shares));
 }
 
 Graph::Graph(const StagePtr& output) { add(output); }

@@ -9,6 +9,9 @@
 #include "base/matrix.h"
 #include "model/binning.h"
 #include "model/forest.h"
+#include "model/generation.h"
+#include "model/kernel_machine.h"
+#include "model/linear.h"
 #include "model/neural/network.h"
 #include "model/scaling.h"
 
@@ -24,7 +27,9 @@ using StagePtr = std::shared_ptr<const Stage>;
 
 /// A fitted step, and the stages that feed it. A stage with no inputs reads the features.
 struct Stage {
-  std::variant<Binning, Forest, Scaling, nn::Network, Blend> operation;
+  std::variant<Generation, Binning, Scaling, Forest, nn::Network, Linear, KernelMachine, Blend,
+               Calibration>
+      operation;
   std::vector<StagePtr> inputs;
 };
 
@@ -35,6 +40,7 @@ StagePtr make_stage(Operation operation, std::vector<StagePtr> inputs = {}) {
 
 /// The weighted average of `members`, or the only one.
 StagePtr blend_stages(std::vector<StagePtr> members, std::vector<double> weights);
+StagePtr average_stages(std::vector<StagePtr> members);
 
 /// The stages behind one output, in an order in which each runs once, after its inputs.
 class Graph {
@@ -51,7 +57,9 @@ class Graph {
       BinColumns bins;
     };
     std::vector<Output> outputs;
-    std::vector<float> sums;
+    Forest::Scratch forest;
+    std::vector<float> similarities;
+    Matrix scores;
     nn::Network::Scratch network;
   };
 

@@ -14,6 +14,8 @@ std::vector<WeightedStep> blended_steps(const Graph& graph) {
       for (size_t j = 0; j < blend->weights.size(); ++j) {
         weights[steps[i].inputs[j]] += weights[i] * blend->weights[j];
       }
+    } else if (std::holds_alternative<Calibration>(steps[i].stage->operation)) {
+      for (const size_t input : steps[i].inputs) weights[input] += weights[i];
     } else if (weights[i] > 0) {
       found.push_back({.step = i, .weight = weights[i]});
     }

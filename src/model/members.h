@@ -6,7 +6,7 @@
 #include "base/matrix.h"
 #include "model/graph.h"
 
-// A model as the flat weighted average that its nested blends amount to.
+// A model as the flat weighted average that its nested blends amount to, before any calibration.
 namespace priorfit {
 
 struct WeightedStep {
@@ -14,10 +14,10 @@ struct WeightedStep {
   double weight = 0;
 };
 
-/// The forests and networks, in the graph's order.
+/// The stages that predict, in the graph's order.
 std::vector<WeightedStep> blended_steps(const Graph& graph);
 
-/// A forest is one member, and a network has its own.
+/// A network has its own members, and any other stage is one.
 std::vector<double> member_weights(const Graph& graph);
 void run_each_member(const Graph& graph, MatrixView features, const nn::MemberSink& sink);
 

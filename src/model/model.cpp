@@ -24,7 +24,9 @@ void predict_block(const Graph& graph, MatrixView features, double* out) {
 
 Predictions run_blocks(const Model::Parts& model, const Matrix& features, ThreadPool& pool) {
   const size_t width = model.schema.target.outputs();
-  Predictions predictions{.width = width, .values = std::vector<double>(features.rows() * width)};
+  Predictions predictions{.width = width,
+                          .values = std::vector<double>(features.rows() * width),
+                          .class_factors = model.schema.target.class_factors};
   pool.for_chunks(features.rows(), kBlockRows, [&](size_t begin, size_t end) {
     predict_block(model.graph, features.view().slice(begin, end - begin),
                   &predictions.values[begin * width]);
@@ -57,8 +59,7 @@ void require_sizes(const Model::Parts& model, size_t rows, size_t cells, size_t 
 }  // namespace
 
 size_t Predictions::best_class(size_t row) const {
-  const std::span<const double> probabilities = (*this)[row];
-  return static_cast<size_t>(std::ranges::max_element(probabilities) - probabilities.begin());
+  return choose_class((*this)[row], class_factors);
 }
 
 Model make_model(Schema schema, const StagePtr& output, FitReport report) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/search.h"
+
 namespace priorfit {
 
 double ColumnScale::operator()(double value) const {
@@ -13,10 +15,7 @@ double ColumnScale::operator()(double value) const {
   if (std::isnan(value)) return missing;
   if (value <= knots.front()) return values.front();
   if (value >= knots.back()) return values.back();
-  size_t below = 0;  // A binary search without branches, which a random value would mispredict.
-  for (size_t size = knots.size() - 1; size > 1; size -= size / 2) {
-    below += (size / 2) & -static_cast<size_t>(knots[below + size / 2] <= value);
-  }
+  const size_t below = last_not_above(std::span(knots).first(knots.size() - 1), value);
   // In halves, as the distance between two doubles may be too large for one.
   const double width = knots[below + 1] / 2 - knots[below] / 2;
   const double share = width > 0 ? (value / 2 - knots[below] / 2) / width : 0;

@@ -23,4 +23,22 @@ void Trees::reserve(size_t leaves) {
   values_.reserve(leaves);
 }
 
+void Trees::append(const Trees& others, size_t count) {
+  for (size_t t = 0; t < count; ++t) push_back(others[t]);
+}
+
+std::vector<size_t> Trees::drop_unused_columns() {
+  std::vector<size_t> used;
+  std::vector<uint16_t> numbers;  // By old column, and 1 too high.
+  for (TreeSplit& split : splits_) {
+    if (split.column >= numbers.size()) numbers.resize(split.column + 1);
+    if (numbers[split.column] == 0) {
+      used.push_back(split.column);
+      numbers[split.column] = static_cast<uint16_t>(used.size());
+    }
+    split.column = numbers[split.column] - 1;
+  }
+  return used;
+}
+
 }  // namespace priorfit

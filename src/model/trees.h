@@ -56,7 +56,11 @@ class Trees {
   TreeView operator[](size_t index) const;
 
   void push_back(TreeView tree);
+  /// Adds the first `count` of `others`.
+  void append(const Trees& others, size_t count);
   void reserve(size_t leaves);
+  /// Renumbers the columns that are split on from 0, and returns what each was.
+  std::vector<size_t> drop_unused_columns();
 
   std::span<const TreeSplit> splits() const { return splits_; }
   std::span<const float> values() const { return values_; }

@@ -18,11 +18,14 @@ class Budget {
   const StopSignal& stop() const { return stop_; }
   void spend(double work) { spent_ += work; }
   /// Brings the deadline forward to leave time for `work`, in place of any earlier reserve.
-  void reserve(double work) { stop_.deadline = deadline_ - work / pace(); }
+  void reserve(double work) { stop_.deadline = deadline_ - seconds_for(work); }
+  double seconds_for(double work) const { return work / pace(); }
   /// Work that can still be done. Under a deadline it is a forecast from the pace so far.
   double left() const;
   double fraction_spent() const;
-  bool exhausted() const { return spent_ >= work_ || stop_.raised(); }
+  bool exhausted() const {
+    return spent_ >= work_ || stop_.requested() || stop_.seconds_left() <= 0;
+  }
 
  private:
   /// Work per second.

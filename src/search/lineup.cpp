@@ -1,6 +1,7 @@
 #include "search/lineup.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -12,12 +13,6 @@ namespace {
 /// The size of PriorTune's bank of configs, and of its largest portfolio.
 constexpr size_t kBankSize = 4000;
 constexpr size_t kDefaultSize = 200;
-
-/// Trees come first, so that bare hyperparameters are theirs, and so is a model made in no time.
-std::vector<const Family*> families_for(const std::string& model) {
-  if (model != "auto") return {&find_family(model)};
-  return {&find_family("gbdt"), &find_family("tabm")};
-}
 
 Portfolio given_configs(const FitOptions& options, const Family& family) {
   if (!options.params.empty()) {
@@ -35,13 +30,45 @@ Portfolio given_configs(const FitOptions& options, const Family& family) {
   return configs;
 }
 
+double rows_of(const Dataset& data) { return static_cast<double>(data.training_rows); }
+
+/// Trees find little in a table with more columns than rows; and the fewer the rows, the more a
+/// smooth model gains.
+double smoothness_of(const Dataset& data) {
+  return std::min(
+      4.0, std::max(500.0, 5 * static_cast<double>(data.features.columns())) / rows_of(data));
+}
+
 }  // namespace
 
+const Family& named_family(const FitOptions& options) {
+  return find_family(options.model == "auto" ? "gbdt" : options.model);
+}
+
+std::vector<Lineup::Turn> Lineup::turns_for(const std::string& model) {
+  const auto whole = [](const Dataset& /*data*/) { return 1.0; };
+  if (model != "auto") return {{.family = &find_family(model), .share = whole}};
+  constexpr double kMostKernelRows = 4000;
+  return {
+      {.family = &find_family("gbdt"), .share = whole},
+      {.family = &find_family("tabm"), .share = whole},
+      {.family = &find_family("linear"),
+       .share = [](const Dataset& data) { return 0.08 + 0.2 * smoothness_of(data); }},
+      {.family = &find_family("gbdt-prep"), .share = [](const Dataset& /*data*/) { return 0.7; }},
+      {.family = &find_family("svm"),
+       .share =
+           [](const Dataset& data) {
+             return rows_of(data) > kMostKernelRows ? 0 : 0.15 + 0.2 * smoothness_of(data);
+           }},
+      {.family = &find_family("forest"), .share = [](const Dataset& /*data*/) { return 0.15; }}};
+}
+
 Lineup::Lineup(const FitOptions& options)
-    : given_(given_configs(options, *families_for(options.model).front())),
-      size_(given_.empty() ? kBankSize : given_.size()),
+    : turns_(turns_for(options.model)),
+      given_(given_configs(options, named_family(options))),
+      size_(given_.empty() ? std::min(kBankSize, turns_.front().family->portfolio_size)
+                           : given_.size()),
       exact_(options.k || !options.params.empty()) {
-  for (const Family* family : families_for(options.model)) turns_.push_back({.family = family});
   if (options.k) {
     if (*options.k < 1 || *options.k > size_) {
       reject("--k is {}, but must be at least 1, and the portfolio has {}", *options.k,
@@ -49,13 +76,23 @@ Lineup::Lineup(const FitOptions& options)
     }
     size_ = *options.k;
   } else if (given_.empty() && !options.time) {
-    size_ = kDefaultSize;
+    size_ = std::min(size_, kDefaultSize);
   }
 }
 
 Config Lineup::next(const Dataset& data) {
-  if (!given_.empty()) return given_[position_++];
-  Turn& turn = *std::ranges::min_element(turns_, {}, &Turn::work);
+  ++taken_;
+  if (!given_.empty()) return given_[taken_ - 1];
+  const auto share_of = [&](const Turn& turn) {
+    return turn.position < turn.family->portfolio_size ? turn.share(data) : 0;
+  };
+  Turn& turn = *std::ranges::min_element(turns_, {}, [&](const Turn& other) {
+    return share_of(other) > 0 ? other.work / share_of(other)
+                               : std::numeric_limits<double>::infinity();
+  });
+  double total = 0;
+  for (const Turn& other : turns_) total += share_of(other);
+  share_ = share_of(turn) / total;
   Config config{.family = std::string(turn.family->name),
                 .params = turn.family->portfolio(turn.position++)};
   turn.work += turn.family->estimate_work(config.params, data);

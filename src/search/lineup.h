@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "learners/learner.h"
@@ -16,10 +17,12 @@ class Lineup {
   explicit Lineup(const FitOptions& options);
 
   size_t size() const { return size_; }
-  /// Returns the next config. Families of built-in ones take turns so as to get equal work, as far
-  /// as the shape of `data` foretells it.
+  bool ended() const { return taken_ == size_; }
+  /// Returns the next config. Families of built-in ones take turns so as to get their shares of the
+  /// work, as far as the shape of `data` foretells it.
   Config next(const Dataset& data);
-  size_t families() const { return turns_.size(); }
+  /// The share of the config that `next` last gave.
+  double share() const { return share_; }
   /// Whether the user named just what to fit. Such configs are neither adapted to a budget nor cut
   /// off by the default one.
   bool exact() const { return exact_; }
@@ -29,15 +32,22 @@ class Lineup {
  private:
   struct Turn {
     const Family* family;
+    double (*share)(const Dataset&);
     size_t position = 0;
     double work = 0;
   };
+
+  static std::vector<Turn> turns_for(const std::string& model);
 
   std::vector<Turn> turns_;
   Portfolio given_;
   size_t size_;
   bool exact_;
-  size_t position_ = 0;
+  size_t taken_ = 0;
+  double share_ = 1;
 };
+
+/// The family that bare hyperparameters belong to.
+const Family& named_family(const FitOptions& options);
 
 }  // namespace priorfit

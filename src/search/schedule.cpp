@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <limits>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -35,17 +36,18 @@ void attempt(std::string& error, const Action& action) {
 class Schedule {
  public:
   Schedule(const Problem& problem, Lineup lineup, Budget budget, const Judge& judge, uint64_t seed,
-           const FitHooks& hooks)
+           const FitHooks& hooks, size_t earlier_trials)
       : problem_(problem),
         lineup_(std::move(lineup)),
         budget_(budget),
         judge_(&judge),
         seed_(seed),
-        hooks_(&hooks) {}
+        hooks_(&hooks),
+        earlier_trials_(earlier_trials) {}
 
   std::vector<TrialResult> run() && {
     while (!over()) {
-      while (results_.size() < lineup_.size() && running_.size() < width()) start_next();
+      while (running_.size() < width() && !lineup_.ended() && !over()) start_next();
       step();
       std::erase_if(running_, [&](Running& running) {
         const bool ended = !running.error.empty() || running.trial->finished();
@@ -80,13 +82,14 @@ class Schedule {
 
   /// However short the budget, a fit goes on until it has something to return.
   bool has_model() const {
-    return progress_.best_loss || std::ranges::any_of(running_, [](const Running& running) {
+    return budget_.stop().binding || progress_.best_loss ||
+           std::ranges::any_of(running_, [](const Running& running) {
              return running.trial && running.trial->has_model();
            });
   }
 
   bool over() const {
-    if (running_.empty() && results_.size() == lineup_.size()) return true;
+    if (running_.empty() && lineup_.ended()) return true;
     return budget_.stop().requested() || (budget_.exhausted() && has_model());
   }
 
@@ -109,23 +112,26 @@ class Schedule {
   /// Fits `config` to what is left of the budget, and returns whether it is worth starting.
   bool adapt(const Family& family, Config& config) {
     const FamilyState& state = families_[&family];
-    // A family that joins others may not take all that is left.
-    const bool joins = !state.learner && results_.size() > 1;
+    // Among several families, the first may take half of what is left, and the others a little over
+    // their share.
+    const double share = std::min(1.0, lineup_.share() * 1.5);
     const double allowed =
-        std::max(budget_.left(), 1e-3) / static_cast<double>(joins ? lineup_.families() : 1);
+        std::max(budget_.left(), 1e-3) * (results_.empty() ? std::max(share, 0.5) : share);
     const auto shortfall = [&] {
       return state.work / state.estimate * estimate_work(family, config.params) / allowed;
     };
     if (shortfall() > 1) config.params = family.hasten(config.params, shortfall());
-    // Its first trial prepares its features, which no deadline can cut short.
-    return !joins || shortfall() <= 1;
+    // Even a trial that is cut short must first prepare its features, which nothing can stop.
+    constexpr double kHopeless = 2;
+    return !has_model() || shortfall() <= kHopeless;
   }
 
   void start_next() {
-    const size_t position = results_.size();
-    Config& config = results_.emplace_back().report.config = lineup_.next(*problem_.data);
+    Config config = lineup_.next(*problem_.data);
     const Family& family = find_family(config.family);
     if (lineup_.adaptable() && !adapt(family, config)) return;
+    const size_t position = results_.size();
+    results_.emplace_back().report.config = config;
     FamilyState& state = families_[&family];
     Running& running = running_.emplace_back(Running{.position = position, .family = &state});
     running.estimate = estimate_work(family, config.params);
@@ -168,7 +174,8 @@ class Schedule {
   }
 
   void warn(const Running& running, const std::string& what) const {
-    if (hooks_->warn) hooks_->warn(fmt::format("trial {} {}", running.position + 1, what));
+    if (hooks_->warn)
+      hooks_->warn(fmt::format("trial {} {}", earlier_trials_ + running.position + 1, what));
   }
 
   void conclude(Running& running) {
@@ -186,6 +193,7 @@ class Schedule {
       report.finished = running.trial->finished() && !snapshot.cut_short;
       for (const std::string& warning : snapshot.warnings) warn(running, warning);
       result.snapshot = std::move(snapshot);
+      result.reserve = budget_.seconds_for(running.trial->row_work() * rows_to_serve());
     });
     ++progress_.trials;
     if (!running.error.empty()) {
@@ -193,7 +201,7 @@ class Schedule {
       report.validation_loss = std::nan("");
       warn(running, "failed and is skipped: " + report.error);
     }
-    if (!result.snapshot) return;
+    if (!result.snapshot.member) return;
     progress_.best_loss =
         std::min(report.validation_loss, progress_.best_loss.value_or(report.validation_loss));
     ++finished_;
@@ -206,21 +214,24 @@ class Schedule {
 
   void drop_worst_candidate() {
     std::ranges::max_element(results_, {}, [](const TrialResult& result) {
-      return std::pair(result.snapshot.has_value(),
-                       result.snapshot ? result.report.validation_loss : 0);
-    })->snapshot.reset();
+      return result.snapshot.member ? result.report.validation_loss
+                                    : -std::numeric_limits<double>::infinity();
+    })->snapshot = {};
+  }
+
+  double rows_to_serve() const {
+    constexpr size_t kRowsAsCostlyAsSaving = 2000;
+    return static_cast<double>(kRowsAsCostlyAsSaving +
+                               (hooks_->upcoming == nullptr ? 0 : hooks_->upcoming->rows()));
   }
 
   /// Leaves time to save the blend, and to predict the caller's upcoming rows with it.
   void reserve_for_the_model() {
     constexpr double kUsualMembers = 12;
-    constexpr size_t kRowsAsCostlyAsSaving = 2000;
     double row_work =
         finished_row_work_ * std::min(1.0, kUsualMembers / static_cast<double>(finished_ + 1));
     for (const Running& running : running_) row_work += running.trial->row_work();
-    const size_t rows =
-        kRowsAsCostlyAsSaving + (hooks_->upcoming == nullptr ? 0 : hooks_->upcoming->rows());
-    budget_.reserve(row_work * static_cast<double>(rows));
+    budget_.reserve(row_work * rows_to_serve());
   }
 
   void report_progress() {
@@ -237,6 +248,7 @@ class Schedule {
   const Judge* judge_;
   uint64_t seed_;
   const FitHooks* hooks_;
+  size_t earlier_trials_;
   std::map<const Family*, FamilyState> families_;
   std::vector<Running> running_;  // After the learners, so that it is destroyed first.
   std::vector<TrialResult> results_;
@@ -250,8 +262,9 @@ class Schedule {
 }  // namespace
 
 std::vector<TrialResult> run_lineup(const Problem& problem, const Lineup& lineup, Budget budget,
-                                    const Judge& judge, uint64_t seed, const FitHooks& hooks) {
-  return Schedule(problem, lineup, budget, judge, seed, hooks).run();
+                                    const Judge& judge, uint64_t seed, const FitHooks& hooks,
+                                    size_t earlier_trials) {
+  return Schedule(problem, lineup, budget, judge, seed, hooks, earlier_trials).run();
 }
 
 }  // namespace priorfit

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+
 #include <vector>
 
 #include "learners/learner.h"
@@ -14,15 +14,19 @@ namespace priorfit {
 
 struct TrialResult {
   TrialReport report;
-  /// Nothing if it failed, or so many were better that it is no candidate for the blend.
-  std::optional<Snapshot> snapshot;
+  /// Its member is null if it failed, or so many were better that it is no candidate for the blend.
+  Snapshot snapshot;
+  double reserve = 0;  ///< Seconds to save its member and predict the upcoming rows with it.
 };
 
 /// Runs the lineup's trials until it or the budget ends, and returns them in its order.
 ///
 /// Trials advance in steps of equal work, and every decision is taken between steps, from counted
-/// work alone. So without a deadline the results are the same on any number of threads.
+/// work alone. So without a deadline the results are the same on any number of threads. Unless
+/// the deadline is binding from the start, it waits for a first model. Warnings number the trials
+/// after `earlier_trials`.
 std::vector<TrialResult> run_lineup(const Problem& problem, const Lineup& lineup, Budget budget,
-                                    const Judge& judge, uint64_t seed, const FitHooks& hooks);
+                                    const Judge& judge, uint64_t seed, const FitHooks& hooks,
+                                    size_t earlier_trials = 0);
 
 }  // namespace priorfit

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "priorfit/fit.h"
 #include "priorfit/schema.h"
+#include "priorfit/tune.h"
 
 // The words for each enumeration, in its order. Options take them and reports print them, in every
 // language.
@@ -27,6 +28,8 @@ constexpr auto words_for(LabelType /*tag*/) {
 constexpr auto words_for(DecimalMark /*tag*/) { return std::array{"point", "comma"}; }
 constexpr auto words_for(DateOrder /*tag*/) { return std::array{"mdy", "dmy"}; }
 constexpr auto words_for(Rule /*tag*/) { return std::array{"ensemble", "best"}; }
+constexpr auto words_for(Method /*tag*/) { return std::array{"bohb", "tpe", "random", "grid"}; }
+constexpr auto words_for(Fidelity /*tag*/) { return std::array{"steps", "rows"}; }
 
 template <typename Choice>
 const char* word_for(Choice choice) {

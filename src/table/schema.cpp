@@ -20,4 +20,13 @@ std::vector<Feature> Schema::features() const {
   return features;
 }
 
+size_t choose_class(std::span<const double> probabilities, std::span<const double> class_factors) {
+  const auto merit = [&](size_t k) {
+    return probabilities[k] * (k < class_factors.size() ? class_factors[k] : 1);
+  };
+  size_t best = 0;
+  for (size_t k = 1; k < probabilities.size(); ++k) best = merit(k) > merit(best) ? k : best;
+  return best;
+}
+
 }  // namespace priorfit

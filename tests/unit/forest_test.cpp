@@ -61,9 +61,9 @@ TEST_P(ForestPrediction, BatchesAndSingleRowsMatchThePlainSumExactly) {
     for (size_t j = 0; j < kColumns; ++j) {
       std::generate_n(bins.column(j), rows, [&] { return random.next(); });
     }
-    std::vector<float> scratch;
+    Forest::Scratch scratch;
     Matrix batch;
-    forest.predict(bins, scratch, batch);
+    forest.predict({.bins = &bins}, scratch, batch);
     for (size_t row = 0; row < rows; ++row) {
       std::vector<float> expected(kScores);
       for (size_t t = 0; t < trees.size(); ++t) {
@@ -73,7 +73,7 @@ TEST_P(ForestPrediction, BatchesAndSingleRowsMatchThePlainSumExactly) {
       alone.reset(1, kColumns);
       for (size_t j = 0; j < kColumns; ++j) *alone.column(j) = bins.column(j)[row];
       Matrix single;
-      forest.predict(alone, scratch, single);
+      forest.predict({.bins = &alone}, scratch, single);
       for (size_t k = 0; k < kScores; ++k) {
         ASSERT_EQ(batch(row, k), expected[k]) << rows << " rows, row " << row;
         ASSERT_EQ(single(0, k), expected[k]) << rows << " rows, row " << row;

@@ -141,8 +141,8 @@ TEST(Schedule, AFailedTrialIsReportedAndSkipped) {
       {.data = &data, .split = &split, .pool = &pool}, Lineup({.k = 2}), Budget(1e9, {}, 1), judge,
       0, {.warn = [&](const std::string& message) { warnings.push_back(message); }});
   ASSERT_EQ(results.size(), 2);
-  EXPECT_FALSE(results[0].snapshot);
-  EXPECT_TRUE(results[1].snapshot);
+  EXPECT_FALSE(results[0].snapshot.member);
+  EXPECT_TRUE(results[1].snapshot.member);
   EXPECT_EQ(warnings, std::vector<std::string>{
                           "trial 1 failed and is skipped: its validation loss is not finite"});
 }

@@ -36,9 +36,16 @@ double Bag::row_work() const {
 }
 
 size_t Bag::bytes() const {
-  // Weights, operands, two moments, an average, and two checkpoints.
-  constexpr size_t kBytesPerWeight = 26;
-  return kBytesPerWeight * plan_->size * data_->folds.size();
+  constexpr size_t kPerWeight = 26;      // With its operand, moments, average and two checkpoints.
+  constexpr size_t kPerActivation = 16;  // Forward and back.
+  const size_t rows = data_->weights.size();
+  const size_t orders = config_.share_batches ? 1 : plan_->members;
+  const size_t pruned = config_.keep_members > 0 ? plan_->members * data_->outputs() : 0;
+  size_t activations = plan_->embedded_width;
+  for (const Step& step : plan_->branch) activations += step.width;
+  return data_->folds.size() * (kPerWeight * plan_->size + sizeof(uint32_t) * orders * rows +
+                                kPerActivation * activations * config_.batch_for(rows)) +
+         3 * sizeof(double) * pruned * data_->validation_rows;
 }
 
 void Bag::start_trainers() {

@@ -43,12 +43,10 @@ Checkpoint::FoldState prune_fold(const Checkpoint::FoldState& fold, size_t membe
 }  // namespace
 
 void Checkpoint::score(const TrainingData& data) {
-  predictions.reset(data.validation_rows, data.outputs());
-  size_t first_row = 0;
-  for (const FoldState& fold : folds) {
-    predictions.add(fold.predictions, 1, first_row);
-    first_row += fold.predictions.rows();
-  }
+  std::vector<Matrix> parts;
+  parts.reserve(folds.size());
+  for (const FoldState& fold : folds) parts.push_back(fold.predictions);
+  predictions = stack_rows(parts);
   loss = data.judge(predictions);
 }
 
@@ -70,8 +68,8 @@ StagePtr Checkpoint::deploy(const TrainingData& data) const {
     networks.push_back(
         make_stage(Network(std::move(*weights), data.folds[i].score_map), {data.scaling}));
   }
-  std::vector<double> shares(networks.size(), 1 / static_cast<double>(networks.size()));
-  return blend_stages(std::move(networks), std::move(shares));
+
+  return average_stages(std::move(networks));
 }
 
 double Checkpoint::row_work() const {

@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 
-#include "base/error.h"
 #include "base/stopwatch.h"
 
 namespace priorfit::nn {
@@ -20,15 +19,15 @@ void EpochTrial::run_task(size_t /*task*/, const StopSignal& stop) {
     seconds_ += clock.seconds();
     // Room to close, after one more stretch like this one.
     const double needed = kMargin * closing_work() * seconds_ / work() + clock.seconds();
-    if (!trained() && stop.seconds_left() < needed) {
+    if (!training_over() && stop.seconds_left() < needed) {
       close(stop);
-      cut_short_ = true;
+      cut_short_ = has_model();
     }
   }
 }
 
 void EpochTrial::end_step() {
-  if (trained() && !has_model()) {
+  if (training_over() && !has_model()) {
     throw std::runtime_error("training diverged in the first epoch; lower the learning rate");
   }
 }
@@ -37,15 +36,6 @@ Snapshot EpochTrial::snapshot() const {
   Snapshot taken = best();
   taken.cut_short = cut_short_;
   return taken;
-}
-
-void EpochTrial::require_room(size_t bytes) {
-  constexpr size_t kGigabyte = 1U << 30U;
-  constexpr size_t kMostGigabytes = 12;
-  if (bytes > kMostGigabytes * kGigabyte) {
-    reject("its networks would take {} GB, and the limit is {}; use smaller ones or fewer folds",
-           divide_up(bytes, kGigabyte), kMostGigabytes);
-  }
 }
 
 }  // namespace priorfit::nn

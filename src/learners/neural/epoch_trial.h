@@ -15,12 +15,8 @@ class EpochTrial : public Trial {
   size_t begin_step(double work) final;
   void run_task(size_t task, const StopSignal& stop) final;
   void end_step() final;
-  bool finished() const final { return cut_short_ || trained(); }
+  bool finished() const final { return cut_short_ || training_over(); }
   Snapshot snapshot() const final;
-
- protected:
-  /// Throws InputError if networks would need more memory than a fit may take.
-  static void require_room(size_t bytes);
 
  private:
   /// Trains for about `work`, or less.
@@ -28,7 +24,7 @@ class EpochTrial : public Trial {
   /// Validates in the middle of an epoch.
   virtual void close(const StopSignal& stop) = 0;
   virtual double closing_work() const = 0;
-  virtual bool trained() const = 0;
+  virtual bool training_over() const = 0;
   virtual Snapshot best() const = 0;
 
   double step_work_ = 0;

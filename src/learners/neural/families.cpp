@@ -70,9 +70,8 @@ Family family_of(std::string_view name, const Space& (*space)(), Params (*portfo
           .portfolio = portfolio,
           .estimate_work = Kind::estimate_work,
           .hasten = hasten_network,
-          .make_learner = [](const Problem& problem) -> std::unique_ptr<Learner> {
-            return std::make_unique<Kind>(problem);
-          }};
+          .make_learner = make_learner<Kind>,
+          .shorten = shorten_network};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "learners/neural/work.h"
 
 namespace priorfit::nn {
 
@@ -12,6 +13,12 @@ NetworkTrial::NetworkTrial(NetworkConfig config, const TrainingData& data, Crew&
                            uint64_t seed)
     : data_(&data), pool_(crew.pool), bag_(std::move(config), data, crew, seed) {
   require_room(bag_.bytes());
+}
+
+double NetworkTrial::closing_work() const {
+  const NetworkConfig& config = bag_.config();
+  return bag_.validation_work() +
+         selection_work(*data_, config.keep_members, count_members(config.backbone));
 }
 
 Snapshot NetworkTrial::best() const {

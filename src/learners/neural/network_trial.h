@@ -19,8 +19,8 @@ class NetworkTrial final : public EpochTrial {
  private:
   void advance(double work, const StopSignal& stop) override { bag_.advance(work, stop); }
   void close(const StopSignal& stop) override { bag_.validate(stop); }
-  double closing_work() const override { return bag_.validation_work(); }
-  bool trained() const override { return bag_.finished() || bag_.diverged(); }
+  double closing_work() const override;
+  bool training_over() const override { return bag_.finished() || bag_.diverged(); }
   Snapshot best() const override;
 
   const TrainingData* data_;

@@ -6,9 +6,16 @@
 #include <utility>
 
 #include "base/text.h"
+#include "learners/neural/work.h"
 #include "metrics/ensemble.h"
 
 namespace priorfit::nn {
+
+namespace {
+
+constexpr size_t kUsualEnsemble = 8;
+
+}  // namespace
 
 PackTrial::PackTrial(const PackConfig& config, const TrainingData& data, Crew& crew, uint64_t seed)
     : data_(&data),
@@ -33,7 +40,9 @@ double PackTrial::work() const {
 double PackTrial::row_work() const {
   double total = 0;
   for (const CheckpointPtr& entry : ensemble_) total += entry->row_work();
-  return has_model() ? total : members_.front()->row_work();
+  return has_model() ? total
+                     : static_cast<double>(std::min(kUsualEnsemble, members_.size())) *
+                           members_.front()->row_work();
 }
 
 std::vector<Bag*> PackTrial::next_members() const {
@@ -64,34 +73,33 @@ void PackTrial::close(const StopSignal& stop) {
 }
 
 double PackTrial::closing_work() const {
-  double total = last_selection_work_;
+  double total = selection_work(*data_, kUsualEnsemble, members_.size());
   for (const Bag* member : next_members()) total += member->validation_work();
   return total;
 }
 
-bool PackTrial::trained() const {
+bool PackTrial::training_over() const {
   return (has_model() && epochs_ - best_epochs_ > patience_ && epochs_ > best_epochs_) ||
          std::ranges::all_of(members_, &Bag::finished);
 }
 
 void PackTrial::select(const StopSignal& stop) {
-  constexpr double kScoringWork = 8e-9;
   std::vector<CheckpointPtr> entries = ensemble_;
   for (const auto& member : members_) {
     const CheckpointPtr& entry = member->finished() ? member->best() : member->latest();
-    if (entry && std::ranges::count(entries, entry) == 0) entries.push_back(entry);
+    if (entry && !member->diverged() && std::ranges::count(entries, entry) == 0)
+      entries.push_back(entry);
   }
   if (entries.empty()) return;
   std::ranges::stable_sort(entries, {}, &Checkpoint::loss);
   std::vector<const Matrix*> candidates;
   candidates.reserve(entries.size());
   for (const CheckpointPtr& entry : entries) candidates.push_back(&entry->predictions);
-  const EnsembleRule rule{
-      .steps = ensemble_size_, .distinct = true, .out_of_time = [&] { return stop.raised(); }};
+  const EnsembleRule rule{.steps = ensemble_size_, .distinct = true, .out_of_time = [&] {
+                            return stop.requested() || stop.seconds_left() <= 0;
+                          }};
   const Ensemble chosen = select_ensemble(candidates, data_->judge, rule, *pool_);
-  last_selection_work_ = kScoringWork * static_cast<double>((chosen.steps + 1) * entries.size() *
-                                                            data_->validation_rows);
-  selection_work_ += last_selection_work_;
+  selection_work_ += selection_work(*data_, chosen.steps + 1, entries.size());
   if (has_model() && chosen.loss >= loss_) return;
   ensemble_.clear();
   for (size_t i = 0; i < entries.size(); ++i) {
@@ -106,8 +114,8 @@ Snapshot PackTrial::best() const {
   std::vector<StagePtr> stages;
   stages.reserve(ensemble_.size());
   for (const CheckpointPtr& entry : ensemble_) stages.push_back(entry->deploy(*data_));
-  std::vector<double> shares(stages.size(), 1 / static_cast<double>(stages.size()));
-  Snapshot snapshot{.member = blend_stages(std::move(stages), std::move(shares)),
+
+  Snapshot snapshot{.member = average_stages(std::move(stages)),
                     .predictions = predictions_,
                     .rounds = static_cast<uint32_t>(best_epochs_)};
   if (const auto diverged = std::ranges::count_if(members_, &Bag::diverged); diverged > 0) {

@@ -32,7 +32,7 @@ class PackTrial final : public EpochTrial {
   void advance(double work, const StopSignal& stop) override;
   void close(const StopSignal& stop) override;
   double closing_work() const override;
-  bool trained() const override;
+  bool training_over() const override;
   Snapshot best() const override;
 
   /// The next few members that have yet to finish this epoch.
@@ -50,7 +50,7 @@ class PackTrial final : public EpochTrial {
   Matrix predictions_;
   double loss_ = 0;
   size_t best_epochs_ = 0;
-  double last_selection_work_ = 0;
+
   double selection_work_ = 0;
 };
 

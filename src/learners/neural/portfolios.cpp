@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <initializer_list>
 #include <string_view>
 #include <utility>
 
@@ -42,26 +41,21 @@ constexpr auto kDefaults = std::to_array<SmallTabm>({
 });
 // NOLINTEND(modernize-use-designated-initializers)
 
-template <typename T>
-T pick(Random& random, std::initializer_list<T> choices) {
-  return *std::next(choices.begin(), random.below(choices.size()));
-}
-
 SmallTabm draw_tabm(Random& random) {
   const bool muon = random.below(2) == 0;
-  return {.variant = pick(random, {"tabm", "tabm", "tabm-mini", muon ? "tabm" : "tabm-packed"}),
-          .members = pick(random, {2.0, 4.0, 4.0, 8.0}),
-          .width = pick(random, {48.0, 64.0, 96.0, 128.0}),
-          .blocks = pick(random, {1.0, 2.0, 2.0, 3.0, 3.0}),
-          .embedding =
-              pick(random, {"piecewise", "piecewise", "piecewise", "none", "cosine", "linear"}),
-          .bins = pick(random, {6.0, 16.0, 48.0, 96.0}),
-          .scaling = pick(random, {"quantile", "quantile", "robust"}),
-          .learning_rate = pick(random, {0.01, 0.02, 0.035}),
-          .muon_learning_rate = muon ? pick(random, {0.008, 0.016, 0.032}) : 0,
-          .schedule = pick(random, {"constant", "linear"}),
-          .batch_size = muon ? 128 : pick(random, {64.0, 128.0}),
-          .dropout = pick(random, {0.0, 0.0, 0.0, 0.1})};
+  return {
+      .variant = random.pick({"tabm", "tabm", "tabm-mini", muon ? "tabm" : "tabm-packed"}),
+      .members = random.pick({2.0, 4.0, 4.0, 8.0}),
+      .width = random.pick({48.0, 64.0, 96.0, 128.0}),
+      .blocks = random.pick({1.0, 2.0, 2.0, 3.0, 3.0}),
+      .embedding = random.pick({"piecewise", "piecewise", "piecewise", "none", "cosine", "linear"}),
+      .bins = random.pick({6.0, 16.0, 48.0, 96.0}),
+      .scaling = random.pick({"quantile", "quantile", "robust"}),
+      .learning_rate = random.pick({0.01, 0.02, 0.035}),
+      .muon_learning_rate = muon ? random.pick({0.008, 0.016, 0.032}) : 0,
+      .schedule = random.pick({"constant", "linear"}),
+      .batch_size = muon ? 128 : random.pick({64.0, 128.0}),
+      .dropout = random.pick({0.0, 0.0, 0.0, 0.1})};
 }
 
 /// A run of few steps gains from a smooth activation and averaged weights, and needs little else to
@@ -101,14 +95,14 @@ Params tabm_portfolio(size_t position) {
 Params mlp_portfolio(size_t position) {
   Random random(derive_seed(1, position));
   Params params = short_run();
-  params.insert({{"width", pick(random, {64.0, 96.0, 128.0})},
-                 {"blocks", pick(random, {1.0, 2.0, 2.0, 3.0})},
-                 {"dropout", pick(random, {0.0, 0.0, 0.1, 0.25})},
-                 {"embedding_size", pick(random, {4.0, 8.0})},
-                 {"frequency_scale", pick(random, {0.03, 0.1, 0.3, 1.0})},
-                 {"learning_rate", pick(random, {0.01, 0.02, 0.035})},
-                 {"muon_learning_rate", pick(random, {0.008, 0.016, 0.032})},
-                 {"weight_decay", pick(random, {0.003, 0.03})},
+  params.insert({{"width", random.pick({64.0, 96.0, 128.0})},
+                 {"blocks", random.pick({1.0, 2.0, 2.0, 3.0})},
+                 {"dropout", random.pick({0.0, 0.0, 0.1, 0.25})},
+                 {"embedding_size", random.pick({4.0, 8.0})},
+                 {"frequency_scale", random.pick({0.03, 0.1, 0.3, 1.0})},
+                 {"learning_rate", random.pick({0.01, 0.02, 0.035})},
+                 {"muon_learning_rate", random.pick({0.008, 0.016, 0.032})},
+                 {"weight_decay", random.pick({0.003, 0.03})},
                  {"batch_size", 128.0}});
   return params;
 }
@@ -123,6 +117,15 @@ Params tabpack_portfolio(size_t position) {
                  {"learning_rate", 0.02},
                  {"batch_size", 128.0},
                  {"ensemble_patience", kPatience}});
+  return params;
+}
+
+Params shorten_network(Params params, double share) {
+  constexpr double kTypicalRun = 81;
+  const auto given = params.find("epochs");
+  const double epochs =
+      given == params.end() ? kTypicalRun : std::min(kTypicalRun, std::get<double>(given->second));
+  params["epochs"] = std::ceil(share * epochs);
   return params;
 }
 

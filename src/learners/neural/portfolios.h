@@ -14,4 +14,7 @@ Params tabpack_portfolio(size_t position);
 /// One of these, for `speedup` times less work.
 Params hasten_network(Params params, double speedup);
 
+/// Any config, in fewer epochs.
+Params shorten_network(Params params, double share);
+
 }  // namespace priorfit::nn

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
-#include <vector>
 
 #include "base/error.h"
 #include "model/neural/layer_words.h"
@@ -18,7 +16,6 @@ constexpr double kLarge = 1e9;
 constexpr double kMaxTerms = Embedding::kMaxTerms;
 
 // In the order of the enumerations that they name.
-constexpr std::array kScalings{"quantile", "robust"};
 constexpr std::array kEmbeddings{"none",      "linear",      "periodic",
                                  "piecewise", "piecewise-a", "cosine"};
 constexpr std::array kBinnings{"quantile", "tree"};
@@ -27,16 +24,6 @@ constexpr std::array kActivations{"relu", "silu"};
 constexpr std::array kOptimizers{"adamw", "muon"};
 constexpr std::array kFirstScales{"auto", "normal", "random-signs"};
 constexpr auto kVariants = words_for(Variant());
-
-constexpr Parameter choice(std::string_view name, std::span<const char* const> words,
-                           std::string_view fallback, std::string_view meaning) {
-  return {.name = name,
-          .kind = kChoice,
-          .fallback = static_cast<double>(std::ranges::find(words, fallback) - words.begin()),
-          .valid = {.low = 0, .high = static_cast<double>(words.size() - 1)},
-          .meaning = meaning,
-          .words = words};
-}
 
 // The defaults and sampled ranges are the published ones.
 // clang-format off
@@ -147,25 +134,7 @@ constexpr auto kCommon = std::to_array<Parameter>({
 // NOLINTEND(modernize-use-designated-initializers)
 // clang-format on
 
-std::vector<Parameter> joined(std::initializer_list<std::span<const Parameter>> tables) {
-  std::vector<Parameter> all;
-  for (const auto table : tables) all.insert(all.end(), table.begin(), table.end());
-  return all;
-}
-
-struct Reader {
-  const Space* space;
-  const Params* params;
-
-  template <typename T = double>
-  T get(std::string_view name) const {
-    const double value = space->value(*params, name);
-    if constexpr (std::is_enum_v<T>) return static_cast<T>(static_cast<int>(value));
-    return static_cast<T>(value);
-  }
-};
-
-Embedding read_embedding(const Reader& given) {
+Embedding read_embedding(const ParamReader& given) {
   using enum Embedding::Kind;
   Embedding embedding{.kind = given.get<Embedding::Kind>("embedding"),
                       .size = given.get<size_t>("embedding_size"),
@@ -185,14 +154,14 @@ Embedding read_embedding(const Reader& given) {
   return embedding;
 }
 
-Backbone read_backbone(const Reader& given) {
+Backbone read_backbone(const ParamReader& given) {
   return {.blocks = given.get<size_t>("blocks"),
           .width = given.get<size_t>("width"),
           .dropout = given.get("dropout"),
           .activation = given.get("activation") == 0 ? relu() : silu()};
 }
 
-NetworkConfig read_common(const Reader& given) {
+NetworkConfig read_common(const ParamReader& given) {
   const bool muon = given.get("optimizer") == 1;
   return {.scaling = given.get<ScalingMethod>("scaling"),
           .embedding = read_embedding(given),
@@ -210,7 +179,7 @@ NetworkConfig read_common(const Reader& given) {
           .patience = given.get<size_t>("patience")};
 }
 
-Layers read_tabm_backbone(const Reader& given, bool embedded) {
+Layers read_tabm_backbone(const ParamReader& given, bool embedded) {
   if (const auto custom = given.params->find("layers"); custom != given.params->end()) {
     return parse_layers(priorfit::to_text(custom->second));
   }
@@ -232,6 +201,8 @@ void check_custom_backbone(const Params& params) {
       reject("'layers' is the whole backbone, so '{}' has no use", replaced);
   }
   const NetworkConfig config = read_tabm(params);
+  if (config.backbone.size() >= kMaxLayers)
+    reject("'layers' must leave room for the head, among {} at most", kMaxLayers);
   check_order(config.backbone);
   const bool shares_statistics =
       std::ranges::count(config.backbone, Layer::Kind::kBatchNorm, &Layer::kind) > 0;
@@ -243,22 +214,22 @@ void check_custom_backbone(const Params& params) {
 }  // namespace
 
 const Space& tabm_space() {
-  static const Space space(joined({kTabm, kCommon}), check_custom_backbone);
+  static const Space space({kTabm, kCommon}, check_custom_backbone);
   return space;
 }
 
 const Space& mlp_space() {
-  static const Space space(joined({kMlp, kCommon}));
+  static const Space space({kMlp, kCommon});
   return space;
 }
 
 const Space& tabpack_space() {
-  static const Space space(joined({kPack, kMlp, kCommon}));
+  static const Space space({kPack, kMlp, kCommon});
   return space;
 }
 
 NetworkConfig read_tabm(const Params& params) {
-  const Reader given{.space = &tabm_space(), .params = &params};
+  const ParamReader given{.space = &tabm_space(), .params = &params};
   NetworkConfig config = read_common(given);
   config.backbone = read_tabm_backbone(given, config.embedding.kind != Embedding::Kind::kNone);
   config.share_batches = given.get<bool>("share_batches");
@@ -267,14 +238,14 @@ NetworkConfig read_tabm(const Params& params) {
 }
 
 NetworkConfig read_mlp(const Params& params) {
-  const Reader given{.space = &mlp_space(), .params = &params};
+  const ParamReader given{.space = &mlp_space(), .params = &params};
   NetworkConfig config = read_common(given);
   config.backbone = mlp_backbone(read_backbone(given));
   return config;
 }
 
 PackConfig read_tabpack(const Params& params, uint64_t seed) {
-  const Reader given{.space = &tabpack_space(), .params = &params};
+  const ParamReader given{.space = &tabpack_space(), .params = &params};
   PackConfig pack{.ensemble_size = given.get<size_t>("ensemble_size"),
                   .ensemble_patience = given.get<size_t>("ensemble_patience")};
   const bool embedded = given.get<Embedding::Kind>("embedding") != Embedding::Kind::kNone;

@@ -12,10 +12,6 @@
 namespace priorfit::nn {
 namespace {
 
-Tensor stretch(const Tensor& flat, size_t from, size_t to) {
-  return {.data = flat.row(0) + from, .columns = to - from};
-}
-
 /// `weights` in the precision of products.
 Tensor as_operands(const Tensor& weights, Precision precision, Storage& storage, Worker& worker) {
   if (precision == Precision::kFloat32) return weights;
@@ -100,12 +96,16 @@ void Trainer::step(Worker& worker) {
   if (config.averaging == 0) return;
   // The average covers a fixed share of the steps so far, so it suits a run of any length.
   const auto rate =
-      static_cast<float>(1 / (1 + config.averaging * static_cast<double>(steps_ - 1)));
-  const Tensor average = stretch(state.average, 0, plan.trained_size);
-  worker.device->combine(
-      {.x_factor = 1 - rate, .x = average, .y_factor = rate, .y = state.weights, .out = average});
-  worker.device->combine({.x = stretch(state.weights, plan.trained_size, plan.size),
-                          .out = stretch(state.average, plan.trained_size, plan.size)});
+      static_cast<float>(1 / (1 + config.averaging * static_cast<double>(state.averaged++)));
+  for (const Slot& slot : plan.slots) {
+    if (slot.role == Slot::Role::kBins) continue;
+    const Tensor average = slot.in(state.average.data);
+    worker.device->combine({.x_factor = 1 - rate,
+                            .x = average,
+                            .y_factor = rate,
+                            .y = slot.in(state.weights.data),
+                            .out = average});
+  }
 }
 
 void Trainer::drop_diverged_members(const Tensor& gradient, Worker& worker) {

@@ -31,7 +31,7 @@ class Trainer {
 
   size_t steps() const { return steps_; }
   size_t steps_per_epoch() const { return steps_per_epoch_; }
-  /// Members that diverged alone. The others train on without them.
+  /// Members that diverged alone. The others train on without them, with a fresh optimiser.
   size_t dropped_members() const { return dropped_members_; }
   /// Whether the whole network did. It then takes no more steps.
   bool diverged() const { return diverged_; }
@@ -55,6 +55,7 @@ class Trainer {
     Tensor weights;
     Tensor operands;  ///< The same, in the precision of products.
     Tensor average;
+    size_t averaged = 0;  ///< Steps.
     Optimizer optimizer;
     BatchStream batches;
   };

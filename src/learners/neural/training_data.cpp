@@ -22,7 +22,8 @@ std::vector<float> scaled_rows(const Scaling& scaling, const Matrix& features, T
 }
 
 TrainingData::FoldTargets prepare_fold(const Problem& problem, const Fold& fold,
-                                       const Labels& labels) {
+                                       const ScaledLabels& scaled) {
+  const auto& [labels, scale] = scaled;
   TrainingData::FoldTargets prepared{.rows = &fold,
                                      .targets = std::vector<float>(labels.size()),
                                      .score_map = {.link = link_for(problem)},
@@ -30,13 +31,14 @@ TrainingData::FoldTargets prepare_fold(const Problem& problem, const Fold& fold,
                                      .judge = training_loss(problem, fold.validation)};
   const TargetSchema& target = problem.data->schema.target;
   ScoreMap& map = prepared.score_map;
-  double scale = 1;
+
   Moments moments{.mean = 0, .deviation = 1};
   if (target.task == Task::kRegression) {
-    scale = scale_for(labels.values);
     moments = scaled_moments(labels, fold.training, scale);
-    const auto [low, high] = std::ranges::minmax(
-        fold.training | std::views::transform([&](uint32_t row) { return labels.values[row]; }));
+    const auto [low, high] =
+        std::ranges::minmax(fold.training | std::views::transform([&](uint32_t row) {
+                              return scaled.labels.values[row];
+                            }));
     map = {.link = map.link,
            .centre = scale * moments.mean,
            .scale = scale * moments.deviation,
@@ -62,8 +64,8 @@ TrainingData::TrainingData(const Problem& problem, ScalingMethod method)
   values = scaled_rows(scaled.scaling, problem.data->features, pool);
   inputs = std::move(scaled.inputs);
   scaling = make_stage(std::move(scaled.scaling));
-  const Labels labels = labels_to_fit(problem);
-  weights.assign(labels.weights.begin(), labels.weights.end());
+  const ScaledLabels labels(problem);
+  weights.assign(labels.labels.weights.begin(), labels.labels.weights.end());
   pool.for_each(folds.size(), [&](size_t i) {
     folds[i] = prepare_fold(problem, problem.split->folds[i], labels);
   });

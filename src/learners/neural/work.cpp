@@ -86,6 +86,11 @@ double row_work(const Plan& plan, Precision precision) {
   return row_seconds(plan, precision, 1, false);
 }
 
+double selection_work(const TrainingData& data, size_t steps, size_t candidates) {
+  constexpr double kScoring = 8e-9;
+  return kScoring * static_cast<double>(steps * candidates * data.validation_rows);
+}
+
 double fit_work(const NetworkConfig& config, const Dataset& data) {
   Inputs inputs;
   for (const Feature& feature : data.schema.features()) {

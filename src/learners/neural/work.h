@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "learners/neural/config.h"
+#include "learners/neural/training_data.h"
 #include "model/neural/plan.h"
 
 // Work in the units of learners/learner.h, counted from a network's shapes.
@@ -13,6 +14,9 @@ double step_work(const Plan& plan, const NetworkConfig& config, size_t batch_siz
 
 /// Of predicting one row of a batch.
 double row_work(const Plan& plan, Precision precision);
+
+/// Of `steps` of greedy selection among `candidates`.
+double selection_work(const TrainingData& data, size_t steps, size_t candidates);
 
 constexpr size_t kTypicalBestEpoch = 20;
 

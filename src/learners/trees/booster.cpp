@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "learners/trees/kernels/objective.h"
+#include "learners/trees/linear_leaves.h"
 #include "model/tree_replay.h"
 
 namespace priorfit {
@@ -69,7 +70,7 @@ bool Booster::add_round(BoosterScratch& scratch, const StopSignal& stop) {
       to_probabilities(scores, begin, end, probabilities);
     });
   }
-  for (size_t score = 0; score < scores.count; ++score) {
+  for (size_t score = trees_.size() % scores.count; score < scores.count; ++score) {
     if (stop.raised()) return false;
     add_tree_for(score, rows, scratch);
   }
@@ -105,30 +106,42 @@ void Booster::add_tree_for(size_t score, std::span<const uint32_t> rows, Booster
     return quantise(residuals, units, begin, end, gradients);
   });
 
-  const TreeView tree = scratch.grower.grow(
-      {.data = &data_->training,
-       .params = &params_.tree,
-       .rows = rows,
-       .gradients = gradients,
-       .total = std::reduce(scratch.chunk_totals.begin(), scratch.chunk_totals.end()),
-       .units = units,
-       .shrinkage = params_.learning_rate,
-       .random = &random_,
-       .pool = pool_,
-       .work = &work_});
+  const TreeJob job{.data = &data_->training,
+                    .params = &params_.tree,
+                    .rows = rows,
+                    .gradients = gradients,
+                    .total = std::reduce(scratch.chunk_totals.begin(), scratch.chunk_totals.end()),
+                    .units = units,
+                    .shrinkage = params_.learning_rate,
+                    .random = &random_,
+                    .pool = pool_,
+                    .work = &work_};
+  TreeView tree = scratch.grower.grow(job);
+  std::vector<float> lines;
+  if (params_.linear_tree) {
+    lines = fit_linear_leaves(tree, scratch.grower.leaves(), job, *data_, params_.linear_lambda,
+                              leaves_);
+    tree.values = lines;
+  }
   trees_.push_back(tree);
 
-  const auto add_to = [&](const BinColumns& bins, AlignedVector<float>& scores) {
+  const auto add_to = [&](const TreeRows& scored, AlignedVector<float>& scores) {
+    const BinColumns& bins = *scored.bins;
     const size_t stride = round_up(bins.rows(), kVectorBytes);
     work_.row_scores += stride;
     work_.replayed += stride * tree.splits.size();
     if (tree.splits.empty()) return;
+    if (params_.linear_tree) {
+      work_.line_cells += stride;
+      leaves_.add(tree, scored, scratch.entries, scores.data() + score * stride, stride);
+      return;
+    }
     pool_->for_chunks(bins.rows(), kChunkRows, [&](size_t begin, size_t end) {
       add_tree(tree, bins, begin, end, &scores[score * stride]);
     });
   };
-  add_to(data_->training.by_column, training_scores_);
-  add_to(data_->validation, validation_scores_);
+  add_to(data_->training_rows(), training_scores_);
+  add_to(data_->validation_rows(), validation_scores_);
 }
 
 double Booster::validation_loss(BoosterScratch& scratch) const {

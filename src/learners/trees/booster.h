@@ -24,6 +24,8 @@ struct BoosterParams {
   double bagging_fraction = 0;
   size_t bagging_freq = 0;
   bool standardize_target = false;
+  bool linear_tree = false;
+  double linear_lambda = 0;
 };
 
 /// Memory that a booster needs only during a round. There is one per thread, not one per fold.
@@ -36,6 +38,7 @@ struct BoosterScratch {
   std::vector<Magnitudes> chunk_magnitudes;
   std::vector<Gradient> chunk_totals;
   std::vector<double> chunk_losses;
+  std::vector<float> entries;
 };
 
 /// Gradient boosting on one fold, a round at a time. Its trees do not depend on the thread count.
@@ -43,13 +46,15 @@ class Booster {
  public:
   Booster(const FoldData& data, const BoosterParams& params, uint64_t seed, ThreadPool& pool);
 
-  /// Adds one tree per score. If `stop` cuts the round short, returns false, and the booster can
-  /// take no further round.
+  /// Adds one tree per score. If `stop` cuts the round short, returns false, and the next
+  /// call completes it.
   bool add_round(BoosterScratch& scratch, const StopSignal& stop);
 
   /// After each round, the weighted sum of the validation rows' losses.
   const std::vector<double>& losses() const { return losses_; }
+  const FoldData& data() const { return *data_; }
   const Trees& trees() const { return trees_; }
+  const LeafTable& leaves() const { return leaves_; }
   const BoostingWork& work() const { return work_; }
 
  private:
@@ -65,6 +70,7 @@ class Booster {
   AlignedVector<float> training_scores_;
   AlignedVector<float> validation_scores_;
   Trees trees_;
+  LeafTable leaves_;
   std::vector<double> losses_;
   BoostingWork work_;
 };

@@ -28,8 +28,31 @@ void ColumnPlan::sample(size_t columns, double fraction, Random& random) {
 }
 
 void ColumnPlan::draw(const TrainingBins& data, const TreeParams& params, Random& random) {
+  sample(data.columns.size(), params.feature_fraction, random);
+  lay_out(data, params);
+}
+
+void ColumnPlan::draw_varying(const TrainingBins& data, const TreeParams& params,
+                              std::span<const uint8_t> least, std::span<const uint8_t> most,
+                              Random& random) {
   const size_t columns = data.columns.size();
-  sample(columns, params.feature_fraction, random);
+  shuffled_.resize(columns);
+  size_t varying = 0;
+  for (uint32_t j = 0; j < columns; ++j) {
+    shuffled_[varying] = j;
+    varying += least[j] < most[j] ? 1 : 0;
+  }
+  const auto wanted =
+      static_cast<size_t>(params.feature_fraction * static_cast<double>(columns) + 1e-9);
+  const size_t count = std::min(std::max<size_t>(wanted, 1), varying);
+  if (count < varying) random.choose(std::span(shuffled_).first(varying), count);
+  sampled_.assign(columns, 0);
+  for (size_t i = 0; i < count; ++i) sampled_[shuffled_[i]] = 1;
+  lay_out(data, params);
+}
+
+void ColumnPlan::lay_out(const TrainingBins& data, const TreeParams& params) {
+  const size_t columns = data.columns.size();
   histogram_columns_.clear();
   with_missing_.clear();
   owners_.clear();

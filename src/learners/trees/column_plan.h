@@ -21,6 +21,9 @@ class ColumnPlan {
  public:
   /// Samples the columns of the next tree.
   void draw(const TrainingBins& data, const TreeParams& params, Random& random);
+  /// Samples as many for one leaf, among those whose `least` and `most` bins differ.
+  void draw_varying(const TrainingBins& data, const TreeParams& params,
+                    std::span<const uint8_t> least, std::span<const uint8_t> most, Random& random);
 
   /// Ranged columns, those with flags first, then grouped ones. With `extra_trees`, ranged columns
   /// have no histogram.
@@ -41,6 +44,7 @@ class ColumnPlan {
 
  private:
   void sample(size_t columns, double fraction, Random& random);
+  void lay_out(const TrainingBins& data, const TreeParams& params);
   void add_ranged(const TrainingBins& data, bool flagged);
   void add_to_histogram(size_t column, size_t bins, bool cumulative, FlagRange flags);
 

@@ -4,11 +4,10 @@
 #include <vector>
 
 #include "base/simd.h"
-#include "features/bin_finder.h"
 #include "learners/learner.h"
+#include "learners/targets.h"
 #include "learners/trees/training_bins.h"
 #include "model/forest.h"
-#include "model/graph.h"
 
 namespace priorfit {
 
@@ -23,6 +22,13 @@ struct PaddedLabels {
 /// One fold, ready for boosting. A regression's targets are centred and divided by `readout.scale`.
 /// Weights average 1, so that penalties mean the same whatever their unit.
 struct FoldData {
+  /// `binning` must outlive it.
+  FoldData(const Problem& problem, const Fold& fold, const ScaledLabels& scaled,
+           const Binning& binning, BinColumns training_bins, BinColumns validation_bins);
+
+  const Fold* fold;
+  const Binning* binning;
+  MatrixView features;
   TrainingBins training;
   PaddedLabels training_labels;
   BinColumns validation;
@@ -33,14 +39,12 @@ struct FoldData {
   bool classifies() const {
     return readout.link == Link::kSigmoid || readout.link == Link::kSoftmax;
   }
+  TreeRows training_rows() const {
+    return {.bins = &training.by_column, .features = features, .ids = fold->training};
+  }
+  TreeRows validation_rows() const {
+    return {.bins = &validation, .features = features, .ids = fold->validation};
+  }
 };
-
-/// A problem's folds under one binning. Trials share it.
-struct BinnedFolds {
-  StagePtr binning;
-  std::vector<FoldData> folds;
-};
-
-BinnedFolds bin_folds(const Problem& problem, const BinOptions& options);
 
 }  // namespace priorfit

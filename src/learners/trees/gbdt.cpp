@@ -10,54 +10,56 @@
 #include "base/object_pool.h"
 #include "learners/early_stopping.h"
 #include "learners/trees/booster.h"
-#include "learners/trees/fold_data.h"
+#include "learners/trees/fold_source.h"
 #include "learners/trees/gbdt_portfolio.h"
 #include "learners/trees/gbdt_space.h"
 
 namespace priorfit {
 namespace {
 
-void append_trees(const Trees& from, size_t count, Trees& to) {
-  for (size_t t = 0; t < count; ++t) to.push_back(from[t]);
-}
-
 /// Boosts all folds in step and stops them at one round, chosen on their pooled loss. That is
 /// steadier than a round per fold, and flatters the validation predictions less.
 class GbdtTrial : public Trial {
  public:
-  GbdtTrial(const Problem& problem, const BinnedFolds& binned, const GbdtParams& params,
+  GbdtTrial(const Problem& problem, std::shared_ptr<FoldSource> source, const GbdtParams& params,
             uint64_t seed, ObjectPool<BoosterScratch>& scratch)
       : problem_(problem),
-        binned_(&binned),
+        source_(std::move(source)),
+        params_(params.booster),
+        seed_(seed),
         scratch_(&scratch),
-        stopping_(params.early_stopping_round.value_or(
-                      EarlyStopping::published_patience(binned.folds.front().training.rows())),
-                  params.num_iterations) {
-    for (const FoldData& fold : binned.folds) {
-      boosters_.emplace_back(fold, params.booster, derive_seed(seed, boosters_.size()),
-                             *problem.pool);
-    }
-  }
+        boosters_(problem.split->folds.size()),
+        stopping_(params.early_stopping_round.value_or(EarlyStopping::published_patience(
+                      problem.split->folds.front().training.size())),
+                  params.num_iterations) {}
 
   size_t begin_step(double work) override {
     const auto rounds = static_cast<double>(stopping_.rounds());
-    const double affordable = rounds == 0 ? 1 : std::min(rounds * work / this->work(), 1e9);
-    step_rounds_ = std::clamp<size_t>(static_cast<size_t>(affordable), 1, stopping_.rounds_left());
+    const double affordable = rounds == 0 ? 1 : std::min(rounds * work / boosting_work(), 1e9);
+    goal_ = stopping_.rounds() +
+            std::clamp<size_t>(static_cast<size_t>(affordable), 1, stopping_.rounds_left());
     return boosters_.size();
   }
 
   void run_task(size_t task, const StopSignal& stop) override {
+    std::unique_ptr<Booster>& booster = boosters_[task];
+    if (!booster) {
+      const FoldData* data = source_->prepare(task, stop);
+      if (data == nullptr) return;
+      booster = std::make_unique<Booster>(*data, params_, derive_seed(seed_, task), *problem_.pool);
+    }
     const auto scratch = scratch_->borrow();
-    for (size_t i = 0; i < step_rounds_ && boosters_[task].add_round(*scratch, stop); ++i) {
+    while (booster->losses().size() < goal_ && booster->add_round(*scratch, stop)) {
     }
   }
 
   void end_step() override {
-    size_t rounds = stopping_.rounds() + step_rounds_;
-    for (const Booster& booster : boosters_) rounds = std::min(rounds, booster.losses().size());
+    size_t rounds = goal_;
+    for (const auto& booster : boosters_)
+      rounds = std::min(rounds, booster ? booster->losses().size() : 0);
     while (stopping_.rounds() < rounds) {
       double loss = 0;
-      for (const Booster& booster : boosters_) loss += booster.losses()[stopping_.rounds()];
+      for (const auto& booster : boosters_) loss += booster->losses()[stopping_.rounds()];
       if (!std::isfinite(loss)) throw std::runtime_error("the validation loss is not finite");
       stopping_.record(loss);
     }
@@ -65,78 +67,58 @@ class GbdtTrial : public Trial {
 
   bool finished() const override { return stopping_.rounds_left() == 0; }
   bool has_model() const override { return stopping_.best_rounds() > 0; }
-
-  double work() const override {
-    double total = 0;
-    for (const Booster& booster : boosters_) total += booster.work().total();
-    return total;
-  }
+  double work() const override { return boosting_work() + source_->work(); }
 
   double row_work() const override {
+    if (!has_model()) return 0;
     const size_t trees = best_trees() * static_cast<size_t>(std::ranges::count_if(
                                             problem_.split->folds, &Fold::deployed));
-    const Trees& grown = boosters_.back().trees();
+    const Trees& grown = boosters_.back()->trees();
     // A third of a training row's cost is the update of its score.
-    return BoostingWork{.row_scores = trees / 3,
-                        .replayed = trees * grown.leaves() / std::max<size_t>(grown.size(), 1)}
-        .total();
+    const BoostingWork work{.row_scores = trees / 3,
+                            .replayed = trees * grown.leaves() / grown.size(),
+                            .line_cells = params_.linear_tree ? 2 * trees : 0};
+    return work.total() + source_->row_work();
   }
 
   Snapshot snapshot() const override {
-    return {.member = make_stage(deployed_forest(), {binned_->binning}),
-            .predictions = validation_predictions(),
+    std::vector<FoldTrees> folds(boosters_.size());
+    std::vector<Matrix> predictions(boosters_.size());
+    problem_.pool->for_each(boosters_.size(), [&](size_t i) {
+      const Booster& booster = *boosters_[i];
+      FoldTrees& fold = folds[i] = {.fold = i, .readout = booster.data().readout};
+      fold.trees.append(booster.trees(), best_trees());
+      fold.leaves = booster.leaves().first_lines(fold.trees.leaves());
+      Forest::Scratch scratch;
+      Forest(fold.trees, fold.readout, fold.leaves)
+          .predict(booster.data().validation_rows(), scratch, predictions[i]);
+    });
+    std::erase_if(
+        folds, [&](const FoldTrees& fold) { return !problem_.split->folds[fold.fold].deployed; });
+    return {.member = source_->deploy(std::move(folds)),
+            .predictions = stack_rows(predictions),
             .rounds = static_cast<uint32_t>(stopping_.best_rounds())};
   }
 
  private:
   size_t best_trees() const {
-    return stopping_.best_rounds() * binned_->folds.front().readout.scores();
+    return stopping_.best_rounds() * boosters_.front()->data().readout.scores();
   }
 
-  /// The deployed folds as one forest, which averages their raw scores.
-  Forest deployed_forest() const {
-    const std::vector<Fold>& folds = problem_.split->folds;
-    const auto deployed = static_cast<double>(std::ranges::count_if(folds, &Fold::deployed));
-    Readout readout = binned_->folds.front().readout;
-    readout.scale /= deployed;
-    std::ranges::fill(readout.base, 0);
-    Trees trees;
-    for (size_t i = 0; i < folds.size(); ++i) {
-      if (!folds[i].deployed) continue;
-      append_trees(boosters_[i].trees(), best_trees(), trees);
-      for (size_t k = 0; k < readout.scores(); ++k) {
-        readout.base[k] += binned_->folds[i].readout.base[k] / deployed;
-      }
-    }
-    return {std::move(trees), std::move(readout)};
-  }
-
-  Matrix validation_predictions() const {
-    std::vector<size_t> starts{0};
-    for (const FoldData& fold : binned_->folds) {
-      starts.push_back(starts.back() + fold.validation.rows());
-    }
-    Matrix all(starts.back(), binned_->folds.front().readout.outputs());
-    problem_.pool->for_each(boosters_.size(), [&](size_t i) {
-      const FoldData& fold = binned_->folds[i];
-      Trees trees;
-      append_trees(boosters_[i].trees(), best_trees(), trees);
-      std::vector<float> sums;
-      Matrix predictions;
-      Forest(std::move(trees), fold.readout).predict(fold.validation, sums, predictions);
-      for (size_t k = 0; k < all.columns(); ++k) {
-        std::ranges::copy(predictions.column(k), all.column(k).subspan(starts[i]).begin());
-      }
-    });
-    return all;
+  double boosting_work() const {
+    double total = 0;
+    for (const auto& booster : boosters_) total += booster ? booster->work().total() : 0;
+    return total;
   }
 
   Problem problem_;
-  const BinnedFolds* binned_;
+  std::shared_ptr<FoldSource> source_;
+  BoosterParams params_;
+  uint64_t seed_;
   ObjectPool<BoosterScratch>* scratch_;
-  std::vector<Booster> boosters_;
+  std::vector<std::unique_ptr<Booster>> boosters_;
   EarlyStopping stopping_;
-  size_t step_rounds_ = 0;
+  size_t goal_ = 0;
 };
 
 class GbdtLearner : public Learner {
@@ -145,16 +127,30 @@ class GbdtLearner : public Learner {
 
   std::unique_ptr<Trial> start(const Params& params, uint64_t seed) override {
     const GbdtParams read = read_gbdt_params(params);
-    auto binned = binned_.find(read.bins);
-    if (binned == binned_.end()) {
-      binned = binned_.emplace(read.bins, bin_folds(problem_, read.bins)).first;
-    }
-    return std::make_unique<GbdtTrial>(problem_, binned->second, read, seed, scratch_);
+    std::shared_ptr<FoldSource>& source = binned_[read.bins];
+    if (!source) source = bin_table(problem_, read.bins);
+    return std::make_unique<GbdtTrial>(problem_, source, read, seed, scratch_);
   }
 
  private:
   Problem problem_;
-  std::map<BinOptions, BinnedFolds> binned_;
+  std::map<BinOptions, std::shared_ptr<FoldSource>> binned_;
+  ObjectPool<BoosterScratch> scratch_;
+};
+
+class PrepLearner : public Learner {
+ public:
+  explicit PrepLearner(const Problem& problem) : problem_(problem) {}
+
+  std::unique_ptr<Trial> start(const Params& params, uint64_t seed) override {
+    const GbdtParams read = read_gbdt_params(params);
+    return std::make_unique<GbdtTrial>(
+        problem_, bin_generated(problem_, read_prep_options(params), read.bins, seed), read, seed,
+        scratch_);
+  }
+
+ private:
+  Problem problem_;
   ObjectPool<BoosterScratch> scratch_;
 };
 
@@ -166,9 +162,18 @@ Family gbdt_family() {
           .portfolio = gbdt_portfolio,
           .estimate_work = estimate_gbdt_work,
           .hasten = hasten_gbdt,
-          .make_learner = [](const Problem& problem) -> std::unique_ptr<Learner> {
-            return std::make_unique<GbdtLearner>(problem);
-          }};
+          .make_learner = make_learner<GbdtLearner>,
+          .shorten = shorten_gbdt};
+}
+
+Family gbdt_prep_family() {
+  return {.name = "gbdt-prep",
+          .space = gbdt_prep_space,
+          .portfolio = gbdt_prep_portfolio,
+          .estimate_work = estimate_gbdt_prep_work,
+          .hasten = hasten_gbdt_prep,
+          .make_learner = make_learner<PrepLearner>,
+          .shorten = shorten_gbdt};
 }
 
 }  // namespace priorfit

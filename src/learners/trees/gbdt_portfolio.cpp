@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/random.h"
 #include "learners/trees/gbdt_space.h"
@@ -10,6 +11,11 @@
 
 namespace priorfit {
 namespace {
+
+/// Rounds times the learning rate that a typical table takes, patience included.
+constexpr double kTypicalPath = 25;
+
+constexpr double kFastestRate = 0.3;
 
 struct Default {
   double learning_rate;
@@ -50,25 +56,13 @@ void set_learning_rate(Params& params, double rate) {
   params["early_stopping_round"] = std::clamp(std::round(2 / rate), 20.0, 300.0);
 }
 
-}  // namespace
-
-Params gbdt_portfolio(size_t position) {
-  Random random(derive_seed(0, position));
-  Params params =
-      position < kDefaults.size() ? from_default(kDefaults[position]) : gbdt_space().sample(random);
-  set_learning_rate(params, gbdt_space().value(params, "learning_rate"));
-  params["standardize_target"] = true;
-  return params;
-}
-
-double estimate_gbdt_work(const Params& params, const Dataset& data) {
+double estimate_work(const Params& params, const Dataset& data, size_t columns) {
   const GbdtParams read = read_gbdt_params(params);
   const TreeParams& tree = read.booster.tree;
   const size_t rows = data.training_rows;
   const size_t leaves =
       std::clamp<size_t>(rows / (2 * tree.min_data_in_leaf + 2), 2, tree.num_leaves);
   const auto depth = static_cast<size_t>(std::ceil(1.3 * std::log2(leaves)));
-  const size_t columns = data.features.columns();
   const auto sampled =
       static_cast<size_t>(std::ceil(tree.feature_fraction * static_cast<double>(columns)));
   BoostingWork work{.row_scores = rows,
@@ -81,8 +75,7 @@ double estimate_gbdt_work(const Params& params, const Dataset& data) {
     work.tallied = rows * sampled * (4 + depth) / 4;
     work.slots = 3 * leaves * sampled * std::min<size_t>(rows / 6, 100);
   }
-  // Rounds times the learning rate that a typical table takes, patience included.
-  constexpr double kTypicalPath = 25;
+  if (read.booster.linear_tree) work.line_cells = rows * depth;
   const double rounds =
       std::min(kTypicalPath / read.booster.learning_rate, static_cast<double>(read.num_iterations));
   const size_t trees =
@@ -90,11 +83,64 @@ double estimate_gbdt_work(const Params& params, const Dataset& data) {
   return work.total() * rounds * static_cast<double>(trees);
 }
 
+}  // namespace
+
+Params gbdt_portfolio(size_t position) {
+  Random random(derive_seed(0, position));
+  Params params =
+      position < kDefaults.size() ? from_default(kDefaults[position]) : gbdt_space().sample(random);
+  set_learning_rate(params, gbdt_space().value(params, "learning_rate"));
+  params["standardize_target"] = true;
+  return params;
+}
+
+double estimate_gbdt_work(const Params& params, const Dataset& data) {
+  return estimate_work(params, data, data.features.columns());
+}
+
 Params hasten_gbdt(Params params, double speedup) {
-  constexpr double kFastestRate = 0.3;
   const double rate = gbdt_space().value(params, "learning_rate") * speedup;
   set_learning_rate(params, std::min(kFastestRate, std::ceil(rate * 1000) / 1000));
   return params;
+}
+
+Params shorten_gbdt(Params params, double share) {
+  const double rate = gbdt_space().value(params, "learning_rate");
+  const double rounds = std::min(gbdt_space().value(params, "num_iterations"), kTypicalPath / rate);
+  if (rate < kFastestRate) params = hasten_gbdt(std::move(params), 1 / share);
+  params["num_iterations"] = std::ceil(share * rounds);
+  return params;
+}
+
+Params gbdt_prep_portfolio(size_t position) {
+  Random random(derive_seed(3, position));
+  Params params = gbdt_portfolio(position);
+  set_learning_rate(params, std::max(0.04, gbdt_space().value(params, "learning_rate")));
+  const double size = position == 0 ? 1 : random.pick({0.5, 1.0, 2.0});
+  params.insert({{"oafe_max_feats", 120 * size},
+                 {"cat_combine_max_feats", 30 * size},
+                 {"groupby_max_feats", 20 * size},
+                 {"rsfc_n_subsets", 20 * size},
+                 {"max_columns", 400 * size},
+                 {"max_bin", 127.0}});
+  params["feature_fraction"] = random.pick({0.15, 0.25});
+  return params;
+}
+
+double estimate_gbdt_prep_work(const Params& params, const Dataset& data) {
+  const PrepOptions prep = read_prep_options(params);
+  const size_t columns = count_generated(data.schema, prep);
+  return estimate_work(params, data, std::min(columns, prep.max_columns)) +
+         kGenerationWork * static_cast<double>(columns * data.training_rows);
+}
+
+Params hasten_gbdt_prep(Params params, double speedup) {
+  const double fewer = std::min(std::sqrt(speedup), 4.0);
+  for (const char* budget :
+       {"oafe_max_feats", "cat_combine_max_feats", "groupby_max_feats", "rsfc_n_subsets"}) {
+    params[budget] = std::ceil(gbdt_prep_space().value(params, budget) / fewer);
+  }
+  return hasten_gbdt(std::move(params), speedup / std::sqrt(fewer));
 }
 
 }  // namespace priorfit

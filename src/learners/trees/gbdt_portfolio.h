@@ -16,4 +16,12 @@ double estimate_gbdt_work(const Params& params, const Dataset& data);
 /// Takes fewer, larger steps.
 Params hasten_gbdt(Params params, double speedup);
 
+/// Fewer and longer steps.
+Params shorten_gbdt(Params params, double share);
+
+// The same for the booster on generated columns, of which built-in configs have a few hundred.
+Params gbdt_prep_portfolio(size_t position);
+double estimate_gbdt_prep_work(const Params& params, const Dataset& data);
+Params hasten_gbdt_prep(Params params, double speedup);
+
 }  // namespace priorfit

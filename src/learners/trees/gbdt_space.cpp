@@ -64,14 +64,51 @@ constexpr auto kParameters = std::to_array<Parameter>({
      "Not LightGBM's: `lambda_l1` and `min_gain_to_split` count in standard deviations of a "
      "regression's target."},
 });
+
+constexpr auto kLinearLeaves = std::to_array<Parameter>({
+    {"linear_tree", kFlag, 0, {0, 1}, kDefault, {},
+     "Fit each leaf a linear model of the numbers that are split on above it."},
+    {"linear_lambda", kReal, 0, {0, kLarge}, kDefault, {},
+     "L2 penalty on its slopes."},
+});
+
+// Names and defaults are PriorTune's.
+constexpr auto kPrep = std::to_array<Parameter>({
+    {"oafe_max_feats", kInteger, 2000, {0, 20'000}, kUniform, {1000, 2000},
+     "Most arithmetic combinations of two or three numbers.", 1000},
+    {"cat_combine_max_feats", kInteger, 100, {0, 20'000}, kUniform, {100, 500},
+     "Most pairs and triples of categories.", 400},
+    {"groupby_max_feats", kInteger, 500, {0, 20'000}, kLogUniform, {100, 1000},
+     "Most pairs of a category and a number; each gives the number's rank in its group, and its ratio to the group's mean."},
+    {"rsfc_n_subsets", kInteger, 50, {0, 20'000}, kUniform, {1, 100},
+     "Random subsets of the columns whose values are encoded together."},
+    {"max_columns", kInteger, 2000, {1, kMaxFeatures}, kDefault, {},
+     "Beyond it, only the columns of greatest rank correlation with the target are kept."},
+    choice("encoder", kEncodings, "tabprep", "Of categories and their combinations."),
+});
 // NOLINTEND(modernize-use-designated-initializers)
 // clang-format on
 
 }  // namespace
 
 const Space& gbdt_space() {
-  static const Space space(kParameters);
+  static const Space space({kParameters, kLinearLeaves});
   return space;
+}
+
+const Space& gbdt_prep_space() {
+  static const Space space({kPrep, kParameters});
+  return space;
+}
+
+PrepOptions read_prep_options(const Params& params) {
+  const ParamReader given{.space = &gbdt_prep_space(), .params = &params};
+  return {.encoding = given.get<Encoding>("encoder"),
+          .arithmetic = given.get<size_t>("oafe_max_feats"),
+          .interactions = given.get<size_t>("cat_combine_max_feats"),
+          .group_pairs = given.get<size_t>("groupby_max_feats"),
+          .subsets = given.get<size_t>("rsfc_n_subsets"),
+          .max_columns = given.get<size_t>("max_columns")};
 }
 
 GbdtParams read_gbdt_params(const Params& params) {
@@ -97,7 +134,9 @@ GbdtParams read_gbdt_params(const Params& params) {
                   .learning_rate = real("learning_rate"),
                   .bagging_fraction = real("bagging_fraction"),
                   .bagging_freq = count("bagging_freq"),
-                  .standardize_target = real("standardize_target") != 0},
+                  .standardize_target = real("standardize_target") != 0,
+                  .linear_tree = real("linear_tree") != 0,
+                  .linear_lambda = real("linear_lambda")},
       .bins = {.max_bin = count("max_bin"), .min_data_in_bin = count("min_data_in_bin")},
       .num_iterations = count("num_iterations")};
   if (real("early_stopping_round") >= 0) read.early_stopping_round = count("early_stopping_round");

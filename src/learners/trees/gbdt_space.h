@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "features/bin_finder.h"
+#include "features/prep/tabprep.h"
 #include "learners/space.h"
 #include "learners/trees/booster.h"
 
@@ -17,6 +18,8 @@ struct GbdtParams {
 };
 
 const Space& gbdt_space();
+const Space& gbdt_prep_space();
+PrepOptions read_prep_options(const Params& params);
 
 /// `params` are checked.
 GbdtParams read_gbdt_params(const Params& params);

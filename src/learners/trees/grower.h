@@ -17,6 +17,8 @@ class TreeGrower {
  public:
   /// The view lasts until the next call.
   TreeView grow(const TreeJob& job);
+  /// That tree's, in order.
+  std::span<const Leaf> leaves() const { return leaves_; }
 
  private:
   void enqueue(const Leaf& leaf);

@@ -28,8 +28,10 @@ void SplitFinder::begin_tree(const TreeJob& job) {
   min_hessian_ = std::max(1.0, params.min_sum_hessian_in_leaf * hessian_units);
 
   plan_.draw(*job.data, params, *job.random);
-  const size_t leaves = std::min(params.num_leaves, job.rows.size());
+  const size_t leaves = job.recode ? 1 : std::min(params.num_leaves, job.rows.size());
   histograms_.reset(plan_.slots(), leaves);
+  least_.resize(round_up(job.data->columns.size(), kVectorBytes));
+  most_.resize(least_.size());
   if (params.extra_trees) {
     const ColumnLanes columns = plan_.lanes();
     std::copy_n(columns.tests, columns.size, offered_.reserve((leaves + 1) * columns.size));
@@ -38,11 +40,20 @@ void SplitFinder::begin_tree(const TreeJob& job) {
 }
 
 void SplitFinder::search_root(Leaf& root) {
+  if (job_.recode) {
+    search_alone(root);
+    return;
+  }
   if (may_split(root)) build_histogram(root, histogram_columns(root), nullptr);
   search(root);
 }
 
 void SplitFinder::search_children(Leaf& left, Leaf& right) {
+  if (job_.recode) {
+    search_alone(left);
+    search_alone(right);
+    return;
+  }
   if (job_.params->extra_trees) {
     std::copy_n(offered_tests(left), plan_.lanes().size, offered_tests(right));
   }
@@ -58,6 +69,36 @@ void SplitFinder::search_children(Leaf& left, Leaf& right) {
   }
   search(smaller);
   search(larger);
+}
+
+void SplitFinder::search_alone(Leaf& leaf) {
+  leaf.gain = 0;
+  const float factor = may_split(leaf) ? job_.recode(leaf) : 0;
+  if (factor == 0) return;
+  find_bin_ranges(row_set(leaf), job_.data->columns.size(), least_.data(), most_.data());
+  plan_.draw_varying(*job_.data, *job_.params, least_, most_, *job_.random);
+  job_.work->planned += job_.data->columns.size() + kVectorLanes;
+  histograms_.reset(plan_.slots(), 1);
+  build_histogram(leaf, histogram_columns(leaf), nullptr);
+  search(leaf);
+  histograms_.release(leaf.histogram);
+  leaf.gain *= factor;
+}
+
+void SplitFinder::draw_tests_within(const Leaf& leaf, const LaneTests& tests) {
+  const ColumnLanes columns = plan_.lanes();
+  Random& random = *job_.random;
+  std::fill_n(tests.span, tests.size, -1);
+  std::fill_n(tests.low, tests.size, 0);
+  for (size_t j = 0; j < tests.size; ++j) {
+    if (columns.tests[j] == 0) continue;
+    if (columns.one_hot[j] != 0) {
+      tests.low[j] = job_.data->by_column.column(j)[leaf.rows[random.below(leaf.rows.size())]];
+      tests.span[j] = 0;
+    } else {
+      tests.span[j] = static_cast<int32_t>(least_[j] + random.below(most_[j] - least_[j]));
+    }
+  }
 }
 
 bool SplitFinder::may_split(const Leaf& leaf) const {
@@ -98,7 +139,7 @@ SplitRules SplitFinder::rules_for(const Leaf& leaf) const {
 }
 
 uint8_t* SplitFinder::offered_tests(const Leaf& leaf) const {
-  return offered_.data() + leaf.number * plan_.lanes().size;
+  return offered_.data() + (job_.recode ? 0 : leaf.number * plan_.lanes().size);
 }
 
 void SplitFinder::build_histogram(Leaf& leaf, std::span<const HistogramColumn> columns,
@@ -154,7 +195,11 @@ SplitChoice SplitFinder::search_random_tests(const Leaf& leaf, const SplitRules&
   columns.tests = offered_tests(leaf);
   const size_t size = columns.size;
   const LaneTests tests{.size = size, .low = lanes_.data(), .span = lanes_.data() + size};
-  draw_tests(columns, job_.random->next32(), tests);
+  if (job_.recode) {
+    draw_tests_within(leaf, tests);
+  } else {
+    draw_tests(columns, job_.random->next32(), tests);
+  }
 
   int32_t* sums = lanes_.data() + 2 * size;
   const RowSet rows = row_set(leaf);

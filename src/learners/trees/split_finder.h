@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "base/buffer.h"
@@ -11,11 +12,14 @@
 #include "learners/trees/histograms.h"
 #include "learners/trees/kernels/gradient.h"
 #include "learners/trees/kernels/objective.h"
+#include "learners/trees/kernels/row_search.h"
 #include "learners/trees/training_bins.h"
 #include "learners/trees/tree_params.h"
 #include "learners/trees/work.h"
 
 namespace priorfit {
+
+struct Leaf;
 
 /// Everything that one tree is grown from.
 struct TreeJob {
@@ -29,6 +33,10 @@ struct TreeJob {
   Random* random = nullptr;
   ThreadPool* pool = nullptr;
   BoostingWork* work = nullptr;
+  /// Makes it a forest's tree, whose every leaf draws its own columns from those that vary in it.
+  /// Before a search, this writes the leaf's gradients and total. It returns the factor that makes
+  /// their gains comparable with other leaves', or zero if the leaf is pure.
+  std::function<float(Leaf&)> recode;
 };
 
 struct Leaf {
@@ -67,6 +75,8 @@ class SplitFinder {
 
   void build_histogram(Leaf& leaf, std::span<const HistogramColumn> columns, Gradient* parent);
   void search(Leaf& leaf);
+  void search_alone(Leaf& leaf);
+  void draw_tests_within(const Leaf& leaf, const LaneTests& tests);
   SplitChoice search_histogram(const Leaf& leaf, const SplitRules& rules);
   SplitChoice search_random_tests(const Leaf& leaf, const SplitRules& rules);
   void search_levels(Leaf& leaf, SplitRules rules);
@@ -80,7 +90,8 @@ class SplitFinder {
   ColumnPlan plan_;
   Histograms histograms_;
   Buffer<uint8_t> offered_;  ///< With `extra_trees`: each leaf's own `ColumnLanes::tests`.
-  Buffer<int32_t> lanes_;    ///< The random tests, then each share's sums.
+  std::vector<uint8_t> least_, most_;  ///< A forest's leaf's range of bins in each column.
+  Buffer<int32_t> lanes_;              ///< The random tests, then each share's sums.
 };
 
 }  // namespace priorfit

@@ -28,11 +28,6 @@ Schema read_schema(const fb::Manifest& manifest);
 Offset<fb::Report> write_report(Builder& builder, const FitReport& report);
 FitReport read_report(const fb::Report& stored);
 
-Offset<fb::Network> write_network(Builder& builder, ContainerWriter& file,
-                                  const nn::Network& network);
-/// `columns` is how many its input has.
-nn::Network read_network(const fb::Network& stored, const ContainerReader& file, size_t columns);
-
 Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, const Graph& graph);
 /// Returns the last stage.
 StagePtr read_stages(const ContainerReader& file, const Schema& schema);

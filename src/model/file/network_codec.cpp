@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "model/file/codecs.h"
+#include "model/file/operation_codecs.h"
 
 namespace priorfit {
 namespace {
@@ -50,15 +50,15 @@ std::shared_ptr<const nn::Plan> read_plan(const fb::Network& stored, size_t colu
 
 }  // namespace
 
-Offset<fb::Network> write_network(Builder& builder, ContainerWriter& file,
-                                  const nn::Network& network) {
+Offset<fb::Network> write_operation(const Writer& to, const nn::Network& network) {
+  Builder& builder = *to.builder;
   const auto& [inputs, embedding, layers] = network.weights().plan().architecture;
   const auto narrow = [](size_t size) { return static_cast<uint32_t>(size); };
   const auto written =
       fb::CreateEmbedding(builder, static_cast<uint8_t>(embedding.kind), narrow(embedding.size),
                           narrow(embedding.terms), embedding.lite, embedding.relu,
                           narrow(embedding.max_one_hot), narrow(embedding.category_size));
-  const fb::Blob weights = file.add(std::span<const float>(network.weights().compact()));
+  const fb::Blob weights = to.file->add(std::span<const float>(network.weights().compact()));
   const nn::ScoreMap& map = network.score_map();
   return fb::CreateNetworkDirect(builder, narrow(inputs.numbers), narrow(inputs.flags),
                                  &inputs.levels, written, nn::to_text(layers).c_str(), &weights,

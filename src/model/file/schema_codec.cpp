@@ -54,11 +54,13 @@ TargetSchema read_target(const fb::Target& stored) {
                       .classes = read_strings(*stored.classes()),
                       .positive_class = stored.positive_class(),
                       .label_type = read_enum(stored.label_type(), LabelType::kBoolean)};
+  if (stored.class_factors() != nullptr) target.class_factors = read_vector(stored.class_factors());
   const size_t classes = target.classes.size();
   const bool suits = target.task == Task::kMulticlass
                          ? classes >= 2
                          : classes == (target.task == Task::kBinary ? 2U : 0U);
-  require_intact(suits && target.positive_class < target.outputs(),
+  require_intact(suits && target.positive_class < target.outputs() &&
+                     (target.class_factors.empty() || target.class_factors.size() == classes),
                  "the classes do not suit the task");
   return target;
 }
@@ -83,9 +85,11 @@ Offset<fb::Target> write_target(Builder& builder, const TargetSchema& target) {
   const auto reason = builder.CreateString(target.reason);
   const auto spelling = write_spelling(builder, target.spelling);
   const auto classes = builder.CreateVectorOfStrings(target.classes);
+  const auto factors =
+      target.class_factors.empty() ? 0 : builder.CreateVector(target.class_factors);
   return fb::CreateTarget(builder, name, static_cast<uint8_t>(target.task), reason, spelling,
                           classes, static_cast<uint32_t>(target.positive_class),
-                          static_cast<uint8_t>(target.label_type));
+                          static_cast<uint8_t>(target.label_type), factors);
 }
 
 Schema read_schema(const fb::Manifest& manifest) {

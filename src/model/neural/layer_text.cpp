@@ -126,7 +126,7 @@ std::string to_text(const Layers& layers) {
 
 Layers parse_layers(std::string_view text) {
   constexpr std::string_view kSeparators = " ,\t\r\n";
-  constexpr size_t kMaxLayers = 1000;
+
   Layers layers;
   for (size_t start = text.find_first_not_of(kSeparators); start < text.size();) {
     const size_t end = std::min(text.find_first_of(kSeparators, start), text.size());

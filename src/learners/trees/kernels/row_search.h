@@ -19,6 +19,9 @@ struct ColumnLanes {
   const uint8_t* has_missing = nullptr;  ///< 1 if any row of the table is in bin 0.
 };
 
+/// Each column's least and greatest bin. Both arrays need room for whole vectors of bytes.
+void find_bin_ranges(const RowSet& rows, size_t columns, uint8_t* least, uint8_t* most);
+
 constexpr size_t kMaxSmallLeaf = 64;
 
 /// The best split of a leaf of up to kMaxSmallLeaf rows, found by trying each row's own bins.

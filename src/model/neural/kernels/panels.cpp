@@ -87,11 +87,7 @@ void multiply_column(const nn::Product& product) {
   for (size_t member = 0; member < product.out.members; ++member) {
     const float* column = product.b.row(member);
     for (size_t row = 0; row < product.out.rows; ++row) {
-      const float* a = product.a.row(member, row);
-      FloatVec sum = floats(0);
-      for (size_t i = 0; i < depth; i += kLanes)
-        sum = hn::MulAdd(load(a + i), load(column + i), sum);
-      *product.out.row(member, row) = sum_of(sum);
+      *product.out.row(member, row) = dot(product.a.row(member, row), column, depth);
     }
   }
 }

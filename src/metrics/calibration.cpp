@@ -1,0 +1,151 @@
+#include "metrics/calibration.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "metrics/lbfgs.h"
+
+namespace priorfit {
+namespace {
+
+/// Every so many rows, so that a few numbers never take long to fit.
+Rows thinned(size_t rows, size_t most) {
+  Rows kept;
+  for (size_t row = 0; row < rows; row += divide_up(rows, most))
+    kept.push_back(static_cast<uint32_t>(row));
+  return kept;
+}
+
+/// Whole folds where there are several, which keeps groups together; else alternate rows.
+std::array<Rows, 2> halves(const Outcomes& outcomes, const Rows& rows) {
+  const auto& ends = outcomes.fold_ends;
+  std::array<Rows, 2> parts;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const size_t stretch =
+        ends.empty() ? i
+                     : static_cast<size_t>(std::ranges::upper_bound(ends, rows[i]) - ends.begin());
+    parts.at(stretch % 2).push_back(rows[i]);
+  }
+  return parts;
+}
+
+std::vector<std::vector<double>> candidate_factors(const Labels& labels, size_t classes) {
+  constexpr int kSteps = 16;
+  std::vector<double> shares(classes, 1);
+  for (const double label : labels.values) ++shares[static_cast<size_t>(label)];
+  std::vector<std::vector<double>> candidates{std::vector<double>(classes, 1)};
+  for (int step = 1; step <= kSteps; ++step) {  // The mildest first, for ties.
+    if (classes == 2) {
+      const double reach = 1.5 + std::abs(std::log(shares[1] / shares[0]));
+      for (const int sign : {1, -1})
+        candidates.push_back({1, std::exp(sign * reach * step / kSteps)});
+    } else {
+      std::ranges::transform(shares, candidates.emplace_back(classes).begin(), [&](double share) {
+        return std::pow(share / shares[0], -1.2 * step / kSteps);
+      });
+    }
+  }
+  return candidates;
+}
+
+}  // namespace
+
+Readout fit_readout(const Matrix& scores, const Labels& labels) {
+  constexpr size_t kMostScores = 20'000;
+  constexpr double kPrior = 0.5;
+  const size_t count = scores.columns();
+  const Rows rows = thinned(scores.rows(), std::max<size_t>(kMostScores / count, 2000));
+  const Matrix sample = scores.take(rows);
+  const Labels truth = labels.take(rows);
+  const double mean_weight =
+      std::reduce(truth.weights.begin(), truth.weights.end()) / static_cast<double>(rows.size());
+  const auto readout_at = [&](std::span<const double> point) {
+    return Readout{.base = {point.begin() + 1, point.end()},
+                   .scale = std::exp(point[0]),
+                   .link = count == 1 ? Link::kSigmoid : Link::kSoftmax};
+  };
+  Matrix probabilities;
+  const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
+    const Readout readout = readout_at(point);
+    readout.apply(rows.size(), sample, probabilities);
+    double loss = kPrior / 2 * std::inner_product(point.begin(), point.end(), point.begin(), 0.0);
+    std::ranges::transform(point, gradient.begin(), [](double value) { return kPrior * value; });
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const auto label = static_cast<size_t>(truth.values[row]);
+      const double weight = truth.weights[row] / mean_weight;
+      loss -= weight * std::log(std::max(probabilities(row, label), 1e-300));
+      for (size_t k = 0; k < count; ++k) {
+        const size_t output = count == 1 ? 1 : k;
+        const double error = weight * (probabilities(row, output) - (label == output ? 1 : 0));
+        gradient[0] += error * readout.scale * sample(row, k);
+        gradient[1 + k] += error;
+      }
+    }
+    return loss;
+  };
+  std::vector<double> point(1 + count);
+  const std::vector<double> curvatures(point.size(), 1 + static_cast<double>(rows.size()) / 4);
+  minimize(objective, point, {.curvatures = curvatures, .tolerance = 1e-5, .max_steps = 20});
+  return readout_at(point);
+}
+
+std::optional<Calibration> calibrate(const Outcomes& outcomes) {
+  constexpr size_t kMostProbabilities = 100'000;
+  constexpr size_t kLeastRows = 50;
+  const Matrix& predictions = *outcomes.predictions;
+  const std::array<Rows, 2> parts =
+      halves(outcomes, thinned(predictions.rows(),
+                               std::max<size_t>(kMostProbabilities / predictions.columns(), 4000)));
+  if (std::min(parts[0].size(), parts[1].size()) < kLeastRows) return std::nullopt;
+  double sum = 0;
+  double squares = 0;
+  for (size_t half = 0; half < 2; ++half) {
+    const Rows& fitted = parts.at(half);
+    const Calibration calibration{
+        fit_readout(scores_behind(predictions.take(fitted).view()), outcomes.labels->take(fitted))};
+    const Matrix before = predictions.take(parts.at(1 - half));
+    const Labels truth = outcomes.labels->take(parts.at(1 - half));
+    Matrix after;
+    calibration.apply(before.view(), after);
+    for (size_t row = 0; row < truth.size(); ++row) {
+      const auto label = static_cast<size_t>(truth.values[row]);
+      const double gain =
+          truth.weights[row] * std::log((after(row, label) + 1e-15) / (before(row, label) + 1e-15));
+      sum += gain;
+      squares += gain * gain;
+    }
+  }
+  if (sum <= 2 * std::sqrt(squares)) return std::nullopt;
+  return Calibration{fit_readout(scores_behind(predictions.view()), *outcomes.labels)};
+}
+
+std::vector<double> tune_class_factors(const Metric& metric, const Outcomes& outcomes) {
+  constexpr size_t kMostRows = 50'000;
+  const std::array<Rows, 2> parts = halves(outcomes, thinned(outcomes.labels->size(), kMostRows));
+  const auto candidates = candidate_factors(*outcomes.labels, outcomes.predictions->columns());
+  TargetSchema target = *outcomes.target;
+  std::array<std::vector<double>, 2> losses;
+  for (size_t half = 0; half < 2; ++half) {
+    const Labels labels = outcomes.labels->take(parts.at(half));
+    const Matrix predictions = outcomes.predictions->take(parts.at(half));
+    for (const std::vector<double>& factors : candidates) {
+      target.class_factors = factors;
+      const double loss =
+          metric.loss({.target = &target, .labels = &labels, .predictions = &predictions});
+      losses.at(half).push_back(std::isnan(loss) ? 1 : loss);
+    }
+  }
+  const auto best_of = [](const std::vector<double>& values) {
+    return static_cast<size_t>(std::ranges::min_element(values) - values.begin());
+  };
+  auto& [first, second] = losses;
+  // Each half's choice must help the other.
+  if (first[best_of(second)] >= first[0] || second[best_of(first)] >= second[0]) return {};
+  std::ranges::transform(first, second, first.begin(), std::plus());
+  return candidates[best_of(first)];
+}
+
+}  // namespace priorfit

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/stop_signal.h"
+#include "base/thread_pool.h"
+#include "learners/learner.h"
+#include "metrics/ensemble.h"
+#include "metrics/metrics.h"
+#include "priorfit/fit.h"
+#include "search/lineup.h"
+
+namespace priorfit {
+
+/// What every schedule of trials starts from: the encoded table, its split, the metric and the
+/// deadline. The options and hooks must outlive it.
+struct Setup {
+  /// Whether a time limit may change the number of folds.
+  enum class Folds : uint8_t { kByBudget, kBySize };
+
+  /// The number of folds suits the first config of `lineup`. Throws InputError.
+  Setup(const Table& table, const FitOptions& given, const FitHooks& callbacks, Lineup lineup,
+        Folds folds);
+
+  Problem problem() {
+    return {.data = &data, .split = &split, .pool = &pool, .log_target = metric->name == "rmsle"};
+  }
+  Outcomes outcomes(const Matrix& predictions) const {
+    return {.target = &data.schema.target,
+            .labels = &labels,
+            .predictions = &predictions,
+            .fold_ends = fold_ends};
+  }
+  Judge judge(const Metric& by) const {
+    return [this, &by](const Matrix& predictions) { return by.loss(outcomes(predictions)); };
+  }
+
+  const FitOptions* options;
+  const FitHooks* hooks;
+  StopSignal stop;
+  ThreadPool pool;
+  Dataset data;
+  Split split;
+  Labels labels;  ///< Of the validation rows.
+  std::vector<size_t> fold_ends;
+  const Metric* metric = nullptr;
+};
+
+}  // namespace priorfit
