@@ -11,15 +11,10 @@ int main() {
   using namespace priorfit::bench;  // NOLINT(google-build-using-namespace)
   try {
     const std::map<std::string, Json (*)(const Json&)> measurements{
-        {"configs", sample_configs},
-        {"boost", time_boosting},
-        {"dump", dump_table},
-        {"network", time_network},
-        {"network_inputs", dump_network_inputs},
-        {"network_loss", score_network},
-        {"predict", time_prediction},
-        {"product", time_product},
-        {"serve", time_serving}};
+        {"configs", sample_configs},   {"boost", time_boosting}, {"dump", dump_table},
+        {"network", time_network},     {"fit", time_fit},        {"inputs", dump_inputs},
+        {"portfolio", list_portfolio}, {"ranges", list_ranges},  {"predict", time_prediction},
+        {"product", time_product},     {"serve", time_serving}};
     const Json request = Json::parse(std::cin);
     std::cout << measurements.at(request.at("measure"))(request) << '\n';
     return 0;

@@ -8,9 +8,11 @@ from pathlib import Path
 BENCHMARKS = {
     "automl": "automl",
     "booster": "booster",
+    "families": "families",
     "neural": "neural",
     "predict": "predict",
     "python": "python_interface",
+    "tune": "tune",
 }
 
 
@@ -20,7 +22,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", help="as docs/benchmarks.md describes")
     arguments = parser.parse_args()
     folder = arguments.folder
-    if not (folder / "manifest.csv").is_file() if folder else arguments.name != "python":
+    if (
+        not (folder / "manifest.csv").is_file()
+        if folder
+        else arguments.name not in ("python", "tune")
+    ):
         parser.error("it needs a folder with a manifest.csv")
     figures = import_module(BENCHMARKS[arguments.name]).run(folder)
     print(json.dumps(json.loads(json.dumps(figures), parse_float=lambda x: round(float(x), 4))))

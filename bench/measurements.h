@@ -29,11 +29,18 @@ Json time_network(const Json& request);
 /// FLOP/s of a plain large product on {"threads"}, at the precision that networks train in.
 Json time_product(const Json& request);
 
-/// {"table"} as networks read it, and its holdout, for peers in Python.
-Json dump_network_inputs(const Json& request);
+/// Fits {"params"} of {"family"} to {"table"} on one thread with {"seed"}; with {"holdout"}, it
+/// validates on a fifth of the rows. Gives its seconds, with and without shared features, and test
+/// loss.
+Json time_fit(const Json& request);
 
-/// The test loss of the `tabm` {"params"} on {"table"} with {"seed"}, stopped early on that
-/// holdout.
-Json score_network(const Json& request);
+/// The encoded {"table"} and that holdout for peers in Python, after any {"scaling"}.
+Json dump_inputs(const Json& request);
+
+/// The first {"count"} built-in configs of {"family"}.
+Json list_portfolio(const Json& request);
+
+/// Each sampled hyperparameter of {"family"}: its kind, its range, and whether that is logarithmic.
+Json list_ranges(const Json& request);
 
 }  // namespace priorfit::bench

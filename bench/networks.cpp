@@ -2,11 +2,11 @@
 #include <numeric>
 
 #include "base/stopwatch.h"
-#include "learners/neural/families.h"
+
 #include "learners/neural/spaces.h"
 #include "learners/neural/work.h"
 #include "measurements.h"
-#include "reference/single_fit.h"
+
 #include "support/single_network.h"
 
 namespace priorfit::bench {
@@ -47,14 +47,6 @@ double product_rate(nn::Precision precision, size_t threads) {
   return std::reduce(rates.begin(), rates.end());
 }
 
-Json rows_of(const Scaling& scaling, const Matrix& features) {
-  Matrix scaled;
-  scaling.apply(features.view(), scaled);
-  std::vector<float> values(scaled.values().size());
-  write_rows(scaled.view(), values.data());
-  return values;
-}
-
 }  // namespace
 
 Json time_network(const Json& request) {
@@ -84,31 +76,6 @@ Json time_network(const Json& request) {
 
 Json time_product(const Json& request) {
   return product_rate(nn::fastest_cpu_precision(), request.at("threads"));
-}
-
-Json dump_network_inputs(const Json& request) {
-  const Workload workload = load_workload(request.at("table"));
-  const Dataset& data = workload.data;
-  ThreadPool pool(1);
-  const auto [scaling, inputs] = fit_scaling(data, ScalingMethod::kQuantile, pool);
-  const Fold fold = split_dataset(data, {}).folds.front();
-  return {{"numbers", inputs.numbers},
-          {"flags", inputs.flags},
-          {"levels", inputs.levels},
-          {"training", fold.training},
-          {"validation", fold.validation},
-          {"inputs", rows_of(scaling, data.features)},
-          {"targets", data.labels.values},
-          {"test_inputs", rows_of(scaling, workload.test_features)},
-          {"test_targets", workload.test_labels.values}};
-}
-
-Json score_network(const Json& request) {
-  const Workload workload = load_workload(request.at("table"));
-  const reference::SingleFit fit(workload.data, split_dataset(workload.data, {}).folds.front(),
-                                 nn::tabm_space().check(to_params(request.at("params"))), 1,
-                                 nn::tabm_family(), request.at("seed"));
-  return test_loss(workload, fit.predict(workload.test_features));
 }
 
 }  // namespace priorfit::bench

@@ -22,7 +22,7 @@ SHORT = {"members": 8, "width": 64, "blocks": 2, "batch_size": 256, "epochs": 40
 
 
 def load(table: Table) -> pytorch_peer.Data:
-    return pytorch_peer.Data(table, measure("network_inputs", table=table.request()))
+    return pytorch_peer.Data(table, measure("inputs", table=table.request(), scaling="quantile"))
 
 
 def time_default(table: Table, data: pytorch_peer.Data, params: Json, peak: float) -> Json:
@@ -55,9 +55,10 @@ def time_table(table: Table, peak: float) -> Json:
 
 def loss_ratio(table: Table) -> float:
     data = load(table)
+    request: Json = {"table": table.request(), "family": "tabm", "holdout": True}
     tiny = 1e-6  # A perfect score on both sides is a ratio of 1.
     ratio = geometric_mean(
-        (measure("network_loss", table=table.request(), params=params | SHORT, seed=seed) + tiny)
+        (measure("fit", **request, params=params | SHORT, seed=seed)["loss"] + tiny)
         / (pytorch_peer.test_loss(data, params | SHORT, seed) + tiny)
         for seed, params in enumerate((PLAIN, EMBEDDED))
     )

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace priorfit {
 
@@ -10,11 +11,13 @@ Ensemble select_ensemble(std::span<const Matrix* const> candidates, const Judge&
                          const EnsembleRule& rule, ThreadPool& pool) {
   constexpr double kUseless = std::numeric_limits<double>::infinity();
   const size_t steps = candidates.size() == 1 ? 1 : rule.steps;
-  Ensemble ensemble{.weights = std::vector<double>(candidates.size())};
-  Matrix sum(candidates.front()->rows(), candidates.front()->columns());
+  Ensemble ensemble{.weights = rule.head_start};
+  ensemble.weights.resize(candidates.size());
+  Matrix sum = average_of(candidates, ensemble.weights);
+  const auto votes = [&] { return std::reduce(ensemble.weights.begin(), ensemble.weights.end()); };
   std::vector<double> losses(candidates.size());
   while (ensemble.steps < steps) {
-    const auto count = static_cast<double>(ensemble.steps + 1);
+    const double count = votes() + 1;
     pool.for_each(candidates.size(), [&](size_t i) {
       losses[i] = kUseless;
       if (rule.distinct && ensemble.weights[i] > 0) return;
@@ -31,7 +34,8 @@ Ensemble select_ensemble(std::span<const Matrix* const> candidates, const Judge&
     ensemble.loss = losses[best];
     if (rule.out_of_time && rule.out_of_time()) break;
   }
-  for (double& weight : ensemble.weights) weight /= static_cast<double>(ensemble.steps);
+  const double total = votes();
+  for (double& weight : ensemble.weights) weight /= total;
   return ensemble;
 }
 

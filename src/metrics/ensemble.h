@@ -23,6 +23,8 @@ struct EnsembleRule {
   size_t steps = 1;
   /// If set, no candidate is taken twice, and selection ends when none lowers the loss.
   bool distinct = false;
+  /// Empty, or the votes that each candidate starts with.
+  std::vector<double> head_start;
   /// May end selection after any step.
   std::function<bool()> out_of_time;
 };

@@ -1,7 +1,9 @@
 #include "search/finish.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -19,6 +21,22 @@ double blending_deadline(const Setup& setup) {
   constexpr double kGraceSeconds = 0.1;
   const double limit = setup.options->time.value_or(std::numeric_limits<double>::infinity());
   return (setup.stop.requested() ? setup.stop.clock.seconds() : limit) + kGraceSeconds;
+}
+
+/// On few rows, selection mostly fits noise. Votes for each family's best trial hold it back.
+std::vector<double> head_start(const Setup& setup, std::span<TrialResult* const> ranked) {
+  constexpr double kRowsPerVote = 600;
+  constexpr double kMostVotes = 6;
+  const double votes =
+      std::min(kMostVotes, std::floor(kRowsPerVote / static_cast<double>(setup.labels.size())));
+  std::vector<double> start(ranked.size());
+  std::set<std::string> families;
+  for (size_t i = 0; i < ranked.size(); ++i) {
+    const TrialReport& trial = ranked[i]->report;
+    const bool plausible = trial.validation_loss <= 2 * ranked.front()->report.validation_loss;
+    if (families.insert(trial.config.family).second && plausible) start[i] = votes;
+  }
+  return start;
 }
 
 /// Sets the trials' weights, and returns the blend as a snapshot.
@@ -45,10 +63,12 @@ Snapshot blend(Setup& setup, std::vector<TrialResult>& results) {
   const Metric& metric = setup.metric->on_labels && !best_only
                              ? find_metric("log_loss", setup.data.schema.target.task)
                              : *setup.metric;
-  const EnsembleRule rule{.steps = best_only ? 1 : kEnsembleSteps,
-                          .out_of_time = [&, limit = blending_deadline(setup)] {
-                            return setup.stop.clock.seconds() > limit;
-                          }};
+  const EnsembleRule rule{
+      .steps = best_only ? 1 : kEnsembleSteps,
+      .head_start = best_only ? std::vector<double>() : head_start(setup, ranked),
+      .out_of_time = [&, limit = blending_deadline(setup)] {
+        return setup.stop.clock.seconds() > limit;
+      }};
   const Ensemble ensemble = select_ensemble(candidates, setup.judge(metric), rule, setup.pool);
   std::vector<StagePtr> members;
   std::vector<double> weights;

@@ -11,6 +11,7 @@ SingleFit::SingleFit(const Dataset& data, const Fold& fold, const Params& params
   ThreadPool pool(threads);
   const auto learner = family.make_learner({.data = &data, .split = &split, .pool = &pool});
   const auto trial = learner->start(params, seed);
+  sharing_seconds_ = clock.seconds();
   while (!trial->finished()) {
     trial->begin_step(1);
     trial->run_task(0, {});

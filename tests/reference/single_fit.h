@@ -19,6 +19,8 @@ class SingleFit {
 
   /// Of preparing the features too.
   double training_seconds() const { return seconds_; }
+  /// Without what trials share.
+  double solving_seconds() const { return seconds_ - sharing_seconds_; }
   double work() const { return work_; }
   const Snapshot& snapshot() const { return snapshot_; }
   const Forest& forest() const { return std::get<Forest>(snapshot_.member->operation); }
@@ -30,6 +32,7 @@ class SingleFit {
  private:
   Snapshot snapshot_;
   double seconds_ = 0;
+  double sharing_seconds_ = 0;
   double work_ = 0;
 };
 

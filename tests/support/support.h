@@ -45,6 +45,10 @@ auto generate(size_t count, const Make& make) {
 /// Passes if `action` throws InputError with `part` in its message.
 testing::AssertionResult rejects(const std::function<void()>& action, std::string_view part);
 
+inline double test_loss(const Model& model, const Table& table) {
+  return evaluate(model, table).scores.front().loss;
+}
+
 double largest_difference(std::span<const double> a, std::span<const double> b);
 
 /// Runs a test once for each instruction set that is compiled in and that this machine has.

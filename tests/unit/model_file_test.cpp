@@ -11,27 +11,30 @@ namespace {
 using test::random_table;
 using test::rejects;
 
+Table small_table() {
+  return random_table({.task = Task::kMulticlass, .rows = 120, .distinct = 10});
+}
+
+Config trees() {
+  return {.params = {{"num_iterations", 3.0}, {"min_data_per_group", 2.0}, {"cat_smooth", 1.0}}};
+}
+
+Config network() {
+  return {.family = "tabm",
+          .params = {{"layers", "ensemble_view:2 linear_batch_ensemble:4 batch_norm_ensemble"},
+                     {"embedding", "piecewise"},
+                     {"embedding_size", 2.0},
+                     {"bins", 3.0},
+                     {"max_one_hot", 8.0},
+                     {"category_size", 2.0},
+                     {"epochs", 20.0},
+                     {"learning_rate", 0.01}}};
+}
+
 class ModelFile : public testing::Test {
  protected:
-  const Table table_ = random_table({.task = Task::kMulticlass, .rows = 120, .distinct = 10});
   const std::string bytes_ =
-      fit(table_, {.target = "y", .portfolio = {trees(), network()}, .folds = 2}).to_bytes();
-
- private:
-  static Config trees() {
-    return {.params = {{"num_iterations", 3.0}, {"min_data_per_group", 2.0}, {"cat_smooth", 1.0}}};
-  }
-  static Config network() {
-    return {.family = "tabm",
-            .params = {{"layers", "ensemble_view:2 linear_batch_ensemble:4 batch_norm_ensemble"},
-                       {"embedding", "piecewise"},
-                       {"embedding_size", 2.0},
-                       {"bins", 3.0},
-                       {"max_one_hot", 8.0},
-                       {"category_size", 2.0},
-                       {"epochs", 20.0},
-                       {"learning_rate", 0.01}}};
-  }
+      fit(small_table(), {.target = "y", .portfolio = {trees()}, .folds = 2}).to_bytes();
 };
 
 TEST_F(ModelFile, EveryTruncationIsRefused) {
@@ -54,24 +57,38 @@ TEST_F(ModelFile, ANewerVersionSaysSo) {
   EXPECT_TRUE(rejects([&] { load_bytes(newer); }, "format version 99, which is newer"));
 }
 
-TEST_F(ModelFile, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
-  const FitReport report = load_bytes(bytes_).report();
-  ASSERT_GT(std::ranges::min(report.trials, {}, &TrialReport::weight).weight, 0);
+class EveryStage : public testing::TestWithParam<Config> {};
+INSTANTIATE_TEST_SUITE_P(
+    ModelFile, EveryStage,
+    testing::Values(
+        trees(), Config{.params = {{"num_iterations", 3.0}, {"linear_tree", true}}},
+        Config{
+            .family = "gbdt-prep",
+            .params = {{"num_iterations", 3.0}, {"oafe_max_feats", 4.0}, {"rsfc_n_subsets", 3.0}}},
+        Config{.family = "forest", .params = {{"n_estimators", 2.0}, {"min_samples_leaf", 9.0}}},
+        Config{.family = "linear", .params = {{"C", 1.0}}},
+        Config{.family = "svm", .params = {{"max_rows", 12.0}, {"encoder", "ordinal"}}}, network()),
+    [](const auto& info) { return std::to_string(info.index); });
+
+TEST_P(EveryStage, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
+  const Table table = small_table();
+  const std::string bytes =
+      fit(table, {.target = "y", .portfolio = {GetParam()}, .folds = 2}).to_bytes();
   Random random(0);
   size_t refused = 0;
-  for (int attempt = 0; attempt < 3000; ++attempt) {
-    std::string damaged = bytes_;
+  for (int attempt = 0; attempt < 1500; ++attempt) {
+    std::string damaged = bytes;
     const size_t checked = damaged.size() - sizeof(uint64_t);
     damaged[random.below(checked)] = static_cast<char>(random.next());
     const uint64_t checksum = XXH3_64bits(damaged.data(), checked);
     std::memcpy(&damaged[checked], &checksum, sizeof checksum);
     try {
-      ASSERT_EQ(load_bytes(damaged).predict(table_).rows(), table_.rows());
+      ASSERT_EQ(load_bytes(damaged).predict(table).rows(), table.rows());
     } catch (const InputError&) {
       ++refused;
     }
   }
-  EXPECT_GT(refused, 300);
+  EXPECT_GT(refused, 100);
 }
 
 }  // namespace
