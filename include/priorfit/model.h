@@ -62,7 +62,7 @@ struct Predictions {
 };
 
 /// What each of a model's members predicts. A boosted trial is one member, and a network has its
-/// own on each fold. The model's prediction is their weighted sum.
+/// own on each fold. The model's prediction is their weighted sum, before any calibration.
 struct MemberPredictions {
   std::vector<double> weights;  ///< One per member.
   size_t width = 1;             ///< As in `Predictions`.

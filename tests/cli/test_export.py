@@ -5,6 +5,7 @@ import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import special
 from program import QUICK, fit, predict, random_frame, refusal, run, save
 
 
@@ -21,7 +22,12 @@ def predict_with_lightgbm(folder, frame):
     for member in manifest["members"]:
         values = lightgbm.Booster(model_file=folder / member["file"]).predict(features.to_numpy())
         blend += member["weight"] * (np.expm1(values) if member["transform"] == "expm1" else values)
+    if calibration := manifest["calibration"]:
+        binary = manifest["task"] == "binary"
+        z = calibration["base"] + calibration["scale"] * (special.logit if binary else np.log)(blend)
+        return special.expit(z) if binary else special.softmax(z, axis=1)
     return blend
+
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,14 @@ from program import EXAMPLES, predict
 STORED = Path(__file__).with_name("stored")
 
 
-NETWORKS = ["piecewise", "piecewise-a", "periodic", "cosine", "custom"]
+TREES = ["binary", "multiclass", "regression", "prep", "forest", "linear-leaves"]
+OTHERS = ["piecewise", "piecewise-a", "periodic", "cosine", "custom", "linear", "svm"]
 
 
-@pytest.mark.parametrize("kind", ["binary", "multiclass", "regression", *NETWORKS])
+@pytest.mark.parametrize("kind", TREES + OTHERS)
 def test_a_stored_model_predicts_as_it_did(kind):
     name = f"v1-{kind}"
     expected = pd.read_csv(STORED / f"{name}.csv")
     predictions = predict(STORED / f"{name}.pfit", EXAMPLES / "test.csv").head(len(expected))
-    tolerance = 1e-4 if kind in NETWORKS else 1e-12  # The order of their sums depends on the CPU.
+    tolerance = 1e-4 if kind in OTHERS else 1e-12  # The order of their sums depends on the CPU.
     pd.testing.assert_frame_equal(predictions, expected, rtol=tolerance, atol=0)

@@ -56,6 +56,12 @@ TEST_F(CApi, GivesTheSchema) {
   EXPECT_STREQ(schema.inputs[5].levels[2], "v2");
 }
 
+TEST_F(CApi, ChoosesTheClass) {
+  const std::array probabilities{0.2, 0.5, 0.3};
+  EXPECT_EQ(priorfit_choose_class(model.get(), probabilities.data()), 1);
+  EXPECT_EQ(priorfit_choose_class(model.get(), nullptr), 0);
+}
+
 TEST_F(CApi, ManyThreadsPredictAsTheCppApiDoes) {
   const std::vector<double> expected = fitted.predict(table).values;
   const auto predict = [&] {
