@@ -42,15 +42,17 @@ Json dump_inputs(const Json& request) {
               {"validation", fold.validation},
               {"targets", data.labels.values},
               {"test_targets", workload.test_labels.values}};
-  for (const Feature& feature : data.schema.features())
+  for (const Feature& feature : data.schema.features()) {
     dumped["categorical"].push_back(feature.levels > 0);
+  }
   if (!request.at("scaling").is_null()) {
     ThreadPool pool(1);
     const bool standard = request.at("scaling") == "standard";
     const auto [scaling, inputs] =
         fit_scaling(data, standard ? ScalingMethod::kStandard : ScalingMethod::kQuantile, pool);
-    for (Matrix* features : {&data.features, &workload.test_features})
+    for (Matrix* features : {&data.features, &workload.test_features}) {
       scaling.apply(Matrix(*features).view(), *features);
+    }
     dumped.update(
         {{"numbers", inputs.numbers}, {"flags", inputs.flags}, {"levels", inputs.levels}});
   }

@@ -21,7 +21,7 @@ SEEDS = 10
 TRIALS = 50
 BOHB_TRIALS = 110
 FIXED = {"early_stopping_round": 20, "standardize_target": True}
-USUAL_ROWS = 3000
+LEAST_ROWS = 1500
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,15 @@ class Task:
 
 
 def load_tasks(folder: Path | None) -> Iterator[Task]:
-    """The folder's tables of about USUAL_ROWS, or else scikit-learn's real ones."""
+    """The folder's smallest tables that are not tiny, or else scikit-learn's real ones."""
     if folder is None:
         for name in ("breast_cancer", "diabetes", "digits", "iris", "linnerud", "wine"):
             X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
             yield Task(name, X, y if y.ndim == 1 else y[:, 0], name in ("diabetes", "linnerud"))
         return
-    frames = [(table, pd.read_csv(table.train)) for table in read_tables(folder)]
-    for table, frame in sorted(frames, key=lambda pair: abs(len(pair[1]) - USUAL_ROWS))[:TASKS]:
+    frames = [(t, pd.read_csv(t.train)) for t in read_tables(folder) if t.task != "multiclass"]
+    frames.sort(key=lambda pair: (len(pair[1]) < LEAST_ROWS, pair[1].size))
+    for table, frame in frames[:TASKS]:
         yield Task(
             table.name,
             frame.drop(columns=table.target),
@@ -91,7 +92,7 @@ def search(task: Task, seed: int) -> Json:
     for method, trials in (("tpe", TRIALS), ("random", TRIALS), ("bohb", BOHB_TRIALS)):
         found = task.estimator(seed, {}).tune(task.X, task.y, method=method, trials=trials).trials_  # type: ignore[arg-type]
         runs[method] = {
-            "loss": [t["validation_loss"] for t in found],
+            "loss": [t["validation_loss"] if t["fidelity"] == 1 else np.inf for t in found],
             "work": np.cumsum([t["work"] for t in found]),
         }
     best = min(min(run["loss"]) for run in runs.values())

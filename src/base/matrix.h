@@ -26,8 +26,9 @@ struct MatrixView {
 template <typename T>
 void write_rows(MatrixView matrix, T* out) {
   for (size_t j = 0; j < matrix.columns; ++j) {
-    for (size_t row = 0; row < matrix.rows; ++row)
+    for (size_t row = 0; row < matrix.rows; ++row) {
       out[row * matrix.columns + j] = static_cast<T>(matrix.column(j)[row]);
+    }
   }
 }
 

@@ -73,6 +73,9 @@ Tuned fit_with_progress(const FitRequest& request, const Table* test, const Stop
   if (!request.tuning) return {.model = fit(table, options, hooks)};
   TuneOptions tuning = *request.tuning;
   if (tuning.run.empty()) tuning.run = fs::path(request.out).replace_extension() += ".run";
+  if (tuning.run == request.out) {
+    reject("{} cannot be both the model and the run folder", request.out);
+  }
   return tune(table, options, tuning, hooks);
 }
 

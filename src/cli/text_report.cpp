@@ -136,8 +136,9 @@ std::string tuning_text(const Tuned& tuned) {
   for (const auto& param : tuned.best_params) text += " --param " + param_text(param);
   const auto resumed =
       static_cast<size_t>(std::ranges::count_if(tuned.trials, &TuneRecord::resumed));
-  if (resumed > 0)
+  if (resumed > 0) {
     text += fmt::format("\nResumed {} from the run folder", count_of(resumed, "trial"));
+  }
   return text + "\n";
 }
 

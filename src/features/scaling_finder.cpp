@@ -61,8 +61,9 @@ void add_standard_scores(std::span<const double> sorted, ColumnScale& scale) {
   double mean = 0;
   for (const double value : sorted) mean += value / unit / rows;
   double variance = 0;
-  for (const double value : sorted)
+  for (const double value : sorted) {
     variance += (value / unit - mean) * (value / unit - mean) / rows;
+  }
   for (const double score : {-kBound, kBound}) {
     const double knot =
         std::clamp(unit * (mean + score * std::sqrt(variance)),
@@ -88,9 +89,9 @@ FeatureScales scale_number(uint32_t feature, std::span<const double> values, Sca
   if (least < most && *std::ranges::upper_bound(sorted, least) == most) {
     scales.flags.push_back({.feature = feature, .knots = {least, most}, .values = {-1, 1}});
   } else if (least < most) {
-    ColumnScale& scale = scales.number.emplace(ColumnScale{.feature = feature});
+    scales.number = {.feature = feature};
     constexpr std::array kMethods{add_normal_scores, add_robust_scores, add_standard_scores};
-    kMethods.at(static_cast<size_t>(method))(sorted, scale);
+    kMethods.at(static_cast<size_t>(method))(sorted, *scales.number);
   }
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) {
     scales.flags.push_back({.feature = feature, .knots = {0}, .values = {0}, .missing = 1});

@@ -113,8 +113,8 @@ CategoryEncoder::CategoryEncoder(const Dataset& data, const Labels& labels, doub
   for (size_t i = 0; i < training.size(); ++i) {
     const uint32_t row = training[i];
     const uint64_t drawn = derive_seed(seed, data.groups.empty() ? row : data.groups[row]) >> 12U;
-    blocks[i] = data.times.empty() ? static_cast<double>(ordered_ ? drawn : drawn % kParts)
-                                   : data.times[row];
+    const uint64_t part = ordered_ ? drawn : drawn % kParts;
+    blocks[i] = data.times.empty() ? static_cast<double>(part) : data.times[row];
   }
   std::ranges::stable_sort(order_, {}, [&](uint32_t i) { return blocks[i]; });
   for (size_t i = 1; i <= order_.size(); ++i) {

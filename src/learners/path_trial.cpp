@@ -16,10 +16,17 @@ PathTrial::PathTrial(const Problem& problem, std::vector<std::unique_ptr<FoldPat
       rules_(std::move(rules)),
       labels_(problem.data->labels.take(split_->validation_rows())),
       judge_(training_loss(problem, split_->validation_rows())),
-      latest_(paths_.size()) {}
+      latest_(paths_.size()),
+      seconds_(paths_.size()) {}
 
 void PathTrial::run_task(size_t task, const StopSignal& stop) {
-  if (!latest_[task] && !stop.raised()) latest_[task] = paths_[task]->fit(rounds_, stop);
+  // A solve may not hear the deadline, and can take several times as long as the one before.
+  constexpr double kGrowth = 4;
+  if (kGrowth * seconds_[task] > stop.seconds_left() && has_model()) cut_short_ = true;
+  if (latest_[task] || cut_short_ || stop.raised()) return;
+  const Stopwatch clock;
+  latest_[task] = paths_[task]->fit(rounds_, stop);
+  seconds_[task] = clock.seconds();
 }
 
 void PathTrial::end_step() {
@@ -36,13 +43,16 @@ void PathTrial::end_step() {
         point.model);
   }
   const Matrix scores = stack_rows(parts);
-  const Readout readout = rules_.margins ? fit_readout(scores, labels_) : rules_.readout;
+  // A shift for each of many classes would fit the very labels that judge it.
+  const Readout readout =
+      rules_.margins ? fit_readout(scores, labels_, scores.columns() == 1) : rules_.readout;
   Matrix predictions;
   readout.apply(scores.rows(), scores, predictions);
   const double loss = judge_(predictions);
   ++rounds_;
-  if (!has_model() && !std::isfinite(loss))
+  if (!has_model() && !std::isfinite(loss)) {
     throw std::runtime_error("the validation loss is not finite");
+  }
   if (!has_model() || loss < (1 - kLeastGain) * loss_) gained_at_ = rounds_;
   if (!has_model() || loss < loss_) {
     best_ = std::move(points);
@@ -62,8 +72,9 @@ double PathTrial::work() const {
 
 double PathTrial::row_work() const {
   double total = 0;
-  for (size_t i = 0; i < best_.size(); ++i)
+  for (size_t i = 0; i < best_.size(); ++i) {
     total += split_->folds[i].deployed ? best_[i].row_work : 0;
+  }
   return total;
 }
 
@@ -73,8 +84,9 @@ Snapshot PathTrial::snapshot() const {
     if (!split_->folds[i].deployed) continue;
     const auto deploy = [&](auto model) {
       Readout readout = readout_;
-      for (size_t k = 0; k < readout.scores(); ++k)
+      for (size_t k = 0; k < readout.scores(); ++k) {
         readout.base[k] += readout.scale * model.readout.base[k];
+      }
       model.readout = std::move(readout);
       return make_stage(std::move(model), {best_[i].input});
     };
@@ -82,7 +94,8 @@ Snapshot PathTrial::snapshot() const {
   }
   return {.member = average_stages(std::move(stages)),
           .predictions = predictions_,
-          .rounds = static_cast<uint32_t>(best_rounds_)};
+          .rounds = static_cast<uint32_t>(best_rounds_),
+          .cut_short = cut_short_};
 }
 
 }  // namespace priorfit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -46,7 +47,7 @@ class PathTrial final : public Trial {
   void end_step() override;
 
   bool finished() const override {
-    return rounds_ == rules_.rounds || rounds_ >= gained_at_ + rules_.patience;
+    return cut_short_ || rounds_ == rules_.rounds || rounds_ >= gained_at_ + rules_.patience;
   }
   bool has_model() const override { return !best_.empty(); }
   double work() const override;
@@ -60,6 +61,8 @@ class PathTrial final : public Trial {
   Labels labels_;
   Judge judge_;
   std::vector<std::optional<PathPoint>> latest_;
+  std::vector<double> seconds_;  ///< Of each fold's last fit.
+  std::atomic<bool> cut_short_ = false;
   size_t rounds_ = 0;
   size_t gained_at_ = 0;
 

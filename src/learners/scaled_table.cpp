@@ -92,8 +92,9 @@ ScaledFold ScaledTable::fold(const Rows& training, const Rows& validation, Encod
 size_t count_inputs(const Schema& schema) {
   constexpr size_t kUsualLevels = 32;
   size_t count = 0;
-  for (const Feature& feature : schema.features())
+  for (const Feature& feature : schema.features()) {
     count += std::clamp<size_t>(feature.levels, 1, kUsualLevels);
+  }
   return count;
 }
 

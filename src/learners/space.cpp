@@ -20,8 +20,9 @@ using Law = Parameter::Law;
 
 ParamValue typed(const Parameter& parameter, double value) {
   if (parameter.kind == Kind::kText) return std::string();
-  if (parameter.kind == Kind::kChoice)
+  if (parameter.kind == Kind::kChoice) {
     return std::string(parameter.words[static_cast<size_t>(value)]);
+  }
   return parameter.kind == Kind::kFlag ? ParamValue(value != 0) : ParamValue(value);
 }
 
@@ -43,8 +44,9 @@ std::optional<double> as_number(const Parameter& parameter, const ParamValue& va
 std::string valid_values(const Parameter& parameter) {
   if (parameter.kind == Kind::kFlag) return "true or false";
   if (parameter.kind == Kind::kText) return "text";
-  if (parameter.kind == Kind::kChoice)
+  if (parameter.kind == Kind::kChoice) {
     return fmt::format("one of {}", fmt::join(parameter.words, ", "));
+  }
   return fmt::format("{} from {:.10g} to {:.10g}",
                      parameter.kind == Kind::kInteger ? "an integer" : "a number",
                      parameter.valid.low, parameter.valid.high);

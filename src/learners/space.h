@@ -58,8 +58,7 @@ class Space {
   /// Throws InputError on checked values that do not go together.
   using Constraint = void (*)(const Params&);
 
-  explicit Space(std::initializer_list<std::span<const Parameter>> tables,
-                 Constraint constraint = nullptr);
+  Space(std::initializer_list<std::span<const Parameter>> tables, Constraint constraint = nullptr);
 
   std::span<const Parameter> parameters() const { return parameters_; }
   /// Throws InputError if there is none of this name.

@@ -14,8 +14,9 @@ namespace {
 /// Every so many rows, so that a few numbers never take long to fit.
 Rows thinned(size_t rows, size_t most) {
   Rows kept;
-  for (size_t row = 0; row < rows; row += divide_up(rows, most))
+  for (size_t row = 0; row < rows; row += divide_up(rows, most)) {
     kept.push_back(static_cast<uint32_t>(row));
+  }
   return kept;
 }
 
@@ -40,8 +41,9 @@ std::vector<std::vector<double>> candidate_factors(const Labels& labels, size_t 
   for (int step = 1; step <= kSteps; ++step) {  // The mildest first, for ties.
     if (classes == 2) {
       const double reach = 1.5 + std::abs(std::log(shares[1] / shares[0]));
-      for (const int sign : {1, -1})
+      for (const int sign : {1, -1}) {
         candidates.push_back({1, std::exp(sign * reach * step / kSteps)});
+      }
     } else {
       std::ranges::transform(shares, candidates.emplace_back(classes).begin(), [&](double share) {
         return std::pow(share / shares[0], -1.2 * step / kSteps);
@@ -53,7 +55,7 @@ std::vector<std::vector<double>> candidate_factors(const Labels& labels, size_t 
 
 }  // namespace
 
-Readout fit_readout(const Matrix& scores, const Labels& labels) {
+Readout fit_readout(const Matrix& scores, const Labels& labels, bool shifts) {
   constexpr size_t kMostScores = 20'000;
   constexpr double kPrior = 0.5;
   const size_t count = scores.columns();
@@ -81,7 +83,7 @@ Readout fit_readout(const Matrix& scores, const Labels& labels) {
         const size_t output = count == 1 ? 1 : k;
         const double error = weight * (probabilities(row, output) - (label == output ? 1 : 0));
         gradient[0] += error * readout.scale * sample(row, k);
-        gradient[1 + k] += error;
+        gradient[1 + k] += shifts ? error : 0;
       }
     }
     return loss;

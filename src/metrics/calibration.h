@@ -9,9 +9,9 @@
 
 namespace priorfit {
 
-/// Platt's scaling: one positive factor on a classifier's `scores`, and a shift for each, that give
-/// the least log loss. Weak priors keep them finite when the scores separate the classes.
-Readout fit_readout(const Matrix& scores, const Labels& labels);
+/// Platt's scaling: one positive factor on a classifier's `scores`, and `shifts` for each, that
+/// give the least log loss. Weak priors keep them finite when the scores separate the classes.
+Readout fit_readout(const Matrix& scores, const Labels& labels, bool shifts = true);
 
 // These two fit on each half of the rows and judge on the other. They give nothing unless that
 // shows a gain, and else the fit on all rows.

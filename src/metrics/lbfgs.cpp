@@ -33,8 +33,9 @@ class History {
       direction -= pair.share * pair.change;
     }
     direction.array() *= scale_ * inverse_diagonal_.array();
-    for (const Pair& pair : pairs_)
+    for (const Pair& pair : pairs_) {
       direction += (pair.share - pair.change.dot(direction) / pair.curvature) * pair.step;
+    }
     return direction;
   }
 
@@ -73,8 +74,9 @@ bool minimize(const Objective& objective, std::vector<double>& point,
       next_value = objective({next.data(), point.size()}, {next_gradient.data(), point.size()});
       const double slope = gradient.dot(move);
       if (next_value <= value + kSufficientShare * slope) break;
-      if (backtracks == kMostBacktracks || -slope < options.tolerance * std::abs(value))
+      if (backtracks == kMostBacktracks || -slope < options.tolerance * std::abs(value)) {
         return true;
+      }
       // To the least of the parabola through what is known, or by a fixed factor if that is far.
       move *= std::fmin(0.5, std::fmax(0.02, -slope / (2 * (next_value - value - slope))));
     }

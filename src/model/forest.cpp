@@ -22,15 +22,17 @@ void Forest::predict(const TreeRows& rows, Scratch& scratch, Matrix& predictions
     return sums.data() + (leaves_.width > 0 ? 0 : tree % readout_.scores() * stride);
   };
   if (count != 1) {
-    for (size_t t = 0; t < trees_.size(); ++t)
+    for (size_t t = 0; t < trees_.size(); ++t) {
       leaves_.add(trees_[t], rows, scratch.entries, sums_for(t), stride);
+    }
   } else if (leaves_.empty()) {
     walker().add_scores(rows.bins->column(0), sums);
   } else {
     scratch.entries.assign(trees_.size(), 0);
     walker().add_scores(rows.bins->column(0), scratch.entries);
-    for (size_t t = 0; t < trees_.size(); ++t)
+    for (size_t t = 0; t < trees_.size(); ++t) {
       leaves_.add(scratch.entries[t], rows, 0, sums_for(t), 1);
+    }
   }
   readout_.apply(count, [&](size_t row, size_t k) { return sums[k * stride + row]; }, predictions);
 }

@@ -42,8 +42,9 @@ void compare_all(const SupportRows& support, const double* input, size_t input_s
   for (; first + 4 * kLanes <= support.stride(); first += 4 * kLanes) {
     compare_block<kSquared, 4>(support, input, input_stride, first, out);
   }
-  for (; first < support.stride(); first += kLanes)
+  for (; first < support.stride(); first += kLanes) {
     compare_block<kSquared, 1>(support, input, input_stride, first, out);
+  }
 }
 
 void compare(const SupportRows& support, MatrixView inputs, size_t row, float* out) {

@@ -19,8 +19,9 @@ void Linear::score(MatrixView inputs, Matrix& scores) const {
     for (size_t j = 0; j < levels.size(); weight += levels[j++]) {
       const std::span<const double> codes = inputs.column(numbers + j);
       for (size_t row = 0; row < inputs.rows; ++row) {
-        if (codes[row] >= 0 && codes[row] < levels[j])
+        if (codes[row] >= 0 && codes[row] < levels[j]) {
           sums[row] += weight[static_cast<size_t>(codes[row])];
+        }
       }
     }
   }

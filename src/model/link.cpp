@@ -23,7 +23,8 @@ void apply_link(Link link, Matrix& values) {
     case Link::kIdentity:
       break;
     case Link::kExpm1:
-      for (double& value : values.values()) value = std::max(0.0, std::expm1(value));
+      // Far beyond any target, but its square is still finite.
+      for (double& value : values.values()) value = std::expm1(std::clamp(value, 0.0, 300.0));
       break;
     case Link::kSigmoid:
       for (size_t row = 0; row < values.rows(); ++row) {

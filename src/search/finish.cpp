@@ -94,8 +94,9 @@ Model finish(Setup& setup, std::vector<TrialResult> results) {
       output.member = make_stage(*calibration, {output.member});
     }
   }
-  if (setup.metric->on_labels)
+  if (setup.metric->on_labels) {
     target.class_factors = tune_class_factors(*setup.metric, setup.outcomes(output.predictions));
+  }
 
   FitReport report{.metric = std::string(setup.metric->name),
                    .validation = setup.split.description,

@@ -174,8 +174,9 @@ class Schedule {
   }
 
   void warn(const Running& running, const std::string& what) const {
-    if (hooks_->warn)
+    if (hooks_->warn) {
       hooks_->warn(fmt::format("trial {} {}", earlier_trials_ + running.position + 1, what));
+    }
   }
 
   void conclude(Running& running) {

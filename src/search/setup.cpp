@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t kMaxFolds = 100;
 
-const FitOptions& checked(const FitOptions& options) {
+const FitOptions* checked(const FitOptions& options) {
   if (options.time && (*options.time <= 0 || !std::isfinite(*options.time))) {
     reject("--time must be more than zero, but is {}", *options.time);
   }
@@ -25,7 +25,7 @@ const FitOptions& checked(const FitOptions& options) {
   if (options.validation != nullptr && (options.folds || options.group || options.order_by)) {
     reject("--validation is the split, so it cannot be used with --folds, --group or --order-by");
   }
-  return options;
+  return &options;
 }
 
 void check_upcoming(const Table& table, const Schema& schema, const Spelling& hints,
@@ -78,14 +78,15 @@ const Metric& choose_metric(const Dataset& data, const Labels& labels, const Fit
 
 Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callbacks, Lineup lineup,
              Folds folds)
-    : options(&checked(given)),
+    : options(checked(given)),
       hooks(&callbacks),
       stop{.request = callbacks.stop},
       pool(thread_count(given.threads)),
       data(make_dataset(table, given, callbacks.warn, pool)) {
   const Stopwatch checking;
-  if (hooks->upcoming != nullptr)
+  if (hooks->upcoming != nullptr) {
     check_upcoming(*hooks->upcoming, data.schema, given.spelling, pool);
+  }
   if (given.time) stop.deadline = training_deadline(*given.time, checking.seconds());
   const double budget =
       given.time && folds == Folds::kByBudget

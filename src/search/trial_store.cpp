@@ -33,8 +33,9 @@ uint64_t fingerprint_of(const Setup& setup) {
   hash = hash_into(hash_into(hash, data.features.values()), data.labels.values);
   hash = hash_into(hash_into(hash_into(hash, data.labels.weights), data.groups), data.times);
   for (const Feature& feature : data.schema.features()) hash = derive_seed(hash, feature.levels);
-  for (const Fold& fold : setup.split.folds)
+  for (const Fold& fold : setup.split.folds) {
     hash = hash_into(hash_into(hash, fold.training), fold.validation);
+  }
   const TargetSchema& target = data.schema.target;
   return hash_into(hash, fmt::format("{} {} {}", setup.metric->name, name_of(target.task),
                                      target.positive_class));
@@ -55,15 +56,19 @@ void TrialStore::read_log() {
   const fs::path path = folder_ / kLog;
   std::string text = read_file(path);
   const size_t size = text.size();
-  text.resize(text.rfind('\n') + 1);  // A kill may have torn the last line.
+  // A kill may have torn the last line. Any other text is not ours to cut.
+  constexpr std::string_view kOpening = R"({"family":)";
+  const size_t last_line = text.rfind('\n') + 1;
+  if (kOpening.starts_with(text.substr(last_line, kOpening.size()))) text.resize(last_line);
   size_t number = 0;
   for (const auto line : std::views::split(text, '\n')) {
     ++number;
     if (line.empty()) continue;
     try {
       const Json record = Json::parse(line.begin(), line.end());
-      if (record.at("format") > kRunFormat)
+      if (record.at("format") > kRunFormat) {
         reject("{} was written by a newer priorfit", path.string());
+      }
       const bool failed = !record.at("error").is_null();
       reports_[record.at("key")] = {
           .validation_loss = failed ? std::nan("") : record.at("validation_loss").get<double>(),

@@ -5,8 +5,8 @@ import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special
 from program import QUICK, fit, predict, random_frame, refusal, run, save
+from scipy import special
 
 
 def predict_with_lightgbm(folder, frame):
@@ -24,10 +24,11 @@ def predict_with_lightgbm(folder, frame):
         blend += member["weight"] * (np.expm1(values) if member["transform"] == "expm1" else values)
     if calibration := manifest["calibration"]:
         binary = manifest["task"] == "binary"
-        z = calibration["base"] + calibration["scale"] * (special.logit if binary else np.log)(blend)
+        z = calibration["base"] + calibration["scale"] * (special.logit if binary else np.log)(
+            blend
+        )
         return special.expit(z) if binary else special.softmax(z, axis=1)
     return blend
-
 
 
 @pytest.mark.parametrize(

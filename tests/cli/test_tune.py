@@ -22,7 +22,7 @@ def log_of(folder="model.run"):
     [
         ("--model", "gbdt"),
         ("--model", "gbdt", "--fidelity", "rows"),
-        ("--model", "gbdt-prep", "--search", "num_leaves=default", "--param", "oafe_max_feats=5"),
+        ("--model", "gbdt-prep", "--search", "lambda_l2=default", "--param", "oafe_max_feats=5"),
         ("--model", "forest"),
         ("--model", "linear", "--search", "C=0.01:10:log"),
         ("--model", "svm"),
@@ -50,7 +50,7 @@ def test_a_killed_search_resumes_to_the_same_model():
             time.sleep(0.002)
         process.kill()
     done = log.read_text().count("\n")
-    log.write_text(log.read_text() + '{"torn":')
+    log.write_text(log.read_text() + '{"family":"gb')
     resumed = tune(table, *options)
     assert sum(trial["resumed"] for trial in resumed["trials"]) == done >= 5
     assert len({record["key"] for record in log_of()}) == len(log_of())
@@ -68,6 +68,22 @@ def test_a_changed_table_or_a_damaged_file_is_not_reused():
     assert again["validation_loss"] == first["validation_loss"]
     frame.loc[0, "size"] += 1
     assert not any(trial["resumed"] for trial in tune(save(frame), *options)["trials"])
+
+
+def test_only_whole_trials_are_saved_and_a_small_space_ends():
+    table = save(random_frame("regression"))
+    fixed = (*SHORT, "--param", "learning_rate=0.02", "--search", "num_leaves=3,4")
+    trials = tune(table, *fixed, "--time", "100s")["trials"]
+    assert len(trials) <= 6
+    assert {trial["params"]["learning_rate"] for trial in trials if trial["weight"]} == {0.02}
+    hurried = run("tune", table, "--target", "y", *fixed, "--trials", 2)
+    assert "no trial reached full fidelity" in hurried.stderr
+
+
+def test_another_programs_log_is_left_alone():
+    Path("model.run").mkdir()
+    Path("model.run/trials.jsonl").write_text('{"mine": 1}')
+    assert "not a trial's record" in refusal("tune", save(random_frame("binary")), "--target", "y")
 
 
 def test_a_grid_after_a_portfolio():

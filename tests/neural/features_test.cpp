@@ -23,8 +23,9 @@ TEST(Scaling, QuantilesMakeASkewedColumnNormal) {
   Table table;
   table.add("x", generate(20'000, [&](size_t) { return std::exp(3 * random.normal()); }));
   const ColumnScale scale = scaling_of(table).scaling.columns.at(0);
-  for (const double score : {-2.0, -0.5, 0.0, 1.0, 2.0})
+  for (const double score : {-2.0, -0.5, 0.0, 1.0, 2.0}) {
     EXPECT_NEAR(scale(std::exp(3 * score)), score, 0.05);
+  }
 }
 
 TEST(Scaling, IsMonotoneAndBoundedOnAnyColumn) {

@@ -14,7 +14,7 @@ using test::SingleNetwork;
 /// A network with random weights throughout, on a batch of weighted rows.
 class Probe {
  public:
-  Probe(Params params, Task task)
+  Probe(const Params& params, Task task)
       : table_(test::dataset_of(test::random_table({.task = task, .rows = 200, .numbers = 3}))),
         network_(table_, read_tabm(params)) {
     Random random(1);

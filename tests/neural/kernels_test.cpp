@@ -49,8 +49,9 @@ TEST_P(Kernels, BothProductsAreThePlainOne) {
     for (size_t row = 0; row < members * a.rows; ++row) {
       for (size_t column = 0; column < b.stride(); ++column) {
         double sum = 0;
-        for (size_t i = 0; i < a.columns; ++i)
+        for (size_t i = 0; i < a.columns; ++i) {
           sum += a.row(0, row)[i] * b.row(row / a.rows, i)[column];
+        }
         ASSERT_NEAR(predicted.row(0, row)[column], sum, 1e-4);
         ASSERT_NEAR(trained.row(0, row)[column], sum, 1e-4);
       }

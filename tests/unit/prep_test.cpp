@@ -49,9 +49,10 @@ TEST(Encoders, NoRowSeesItsOwnTargetItsGroupsOrALaterOne) {
     for (const bool timed : {false, true}) {
       Dataset data = regression_of(generate(kRows, [&](size_t) { return random.uniform(); }));
       data.groups = generate(kRows, [](size_t row) { return static_cast<uint32_t>(row / 4); });
-      if (timed)
+      if (timed) {
         data.times =
             generate(kRows, [](size_t row) { return std::floor(static_cast<double>(row) / 4); });
+      }
       const std::vector<double> before = encode(data, encoding, levels).training;
       std::fill_n(&data.labels.values[1000], 4, 5);
       const std::vector<double> after = encode(data, encoding, levels).training;

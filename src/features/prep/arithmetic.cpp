@@ -64,16 +64,19 @@ bool add_arithmetic(const Prep& prep, size_t budget) {
   std::vector<Recipe> recipes;
   std::set<std::multiset<int64_t>> seen;
   const auto offer = [&](Recipe recipe) {
-    if (recipes.size() < budget && seen.insert(signature(recipe)).second)
+    if (recipes.size() < budget && seen.insert(signature(recipe)).second) {
       recipes.push_back(std::move(recipe));
+    }
   };
   const auto pairs = draw_pairs(bases.size(), bases.size(), budget, *prep.random, std::less());
   for (const Recipe::Operation operation : {kDivide, kMultiply, kSubtract, kAdd}) {
-    for (const auto [a, b] : pairs)
+    for (const auto [a, b] : pairs) {
       offer({.features = {bases[a], bases[b]}, .operations = {operation}});
+    }
   }
-  for (const auto [a, b] : pairs)
+  for (const auto [a, b] : pairs) {
     offer({.features = {bases[b], bases[a]}, .operations = {kDivide}});
+  }
 
   const size_t room = budget - recipes.size();
   const auto extensions =

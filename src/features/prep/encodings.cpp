@@ -18,8 +18,9 @@ bool encode_combination(const Prep& prep, const Features& features, double smoot
                         double least_repeats = 0) {
   const std::vector<uint64_t> of_rows = row_keys(prep.training, features);
   std::vector<hwy::K64V64> sorted(of_rows.size());
-  for (size_t row = 0; row < sorted.size(); ++row)
+  for (size_t row = 0; row < sorted.size(); ++row) {
     sorted[row] = {.value = row, .key = of_rows[row]};
+  }
   hwy::VQSort(sorted.data(), sorted.size(), hwy::SortAscending());
   std::vector<uint64_t> keys;
   std::vector<uint32_t> levels(sorted.size());
@@ -28,8 +29,9 @@ bool encode_combination(const Prep& prep, const Features& features, double smoot
     levels[entry.value] = static_cast<uint32_t>(keys.size() - 1);
   }
   if (static_cast<double>(levels.size() - keys.size()) <
-      least_repeats * static_cast<double>(levels.size()))
+      least_repeats * static_cast<double>(levels.size())) {
     return true;
+  }
   for (const EncodedLevels& encoded : prep.encoder->encode(levels, keys.size(), smoothing)) {
     Recipe recipe{.kind = Recipe::Kind::kLookup, .features = features, .fallback = encoded.unseen};
     for (size_t level = 0; level < keys.size(); ++level) {

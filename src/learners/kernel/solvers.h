@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "base/stop_signal.h"
+
 // Solvers on a precomputed kernel. Each fits one score, from targets of ±1 or standardised values.
 namespace priorfit {
 
@@ -20,10 +22,11 @@ struct DualSolution {
   double work = 0;
 };
 
-/// C-SVC, or with `regression` ε-SVR, by LIBSVM. It cannot be interrupted, so `gram` must be small.
-/// `targets` has a list for each score.
+/// C-SVC, or with `regression` ε-SVR, by LIBSVM. `targets` has a list for each score. It hears
+/// `stop` only between them, so `gram` must be small.
 std::vector<DualSolution> solve_svm(const Gram& gram, std::span<const std::vector<double>> targets,
-                                    double c, bool regression, double epsilon);
+                                    double c, bool regression, double epsilon,
+                                    const StopSignal& stop);
 
 /// Kernel ridge about the targets' mean, by conjugate gradients from `start`, which may be empty.
 /// It borrows the diagonal of `gram`.

@@ -27,9 +27,10 @@ Rows draw_rows(const ScaledTable& table, Rows rows, size_t most, Random& random)
   for (const uint32_t row : rows) total += table.weight(row);
   const double spacing = total / static_cast<double>(std::min(most, 2 * rows.size()));
   Rows drawn;
-  double reach = spacing / 2;
+  double reach = 0.5;
   for (const uint32_t row : rows) {
-    for (reach += table.weight(row); reach > spacing; reach -= spacing) drawn.push_back(row);
+    reach += table.weight(row) / spacing;
+    drawn.resize(static_cast<size_t>(reach), row);
   }
   return drawn;
 }
@@ -60,8 +61,9 @@ class KernelPath final : public FoldPath {
   std::optional<PathPoint> fit(size_t round, const StopSignal& stop) override {
     if (targets_.empty()) start();
     const double c = params_.c > 0 ? params_.c : std::pow(4, static_cast<double>(round) - 1);
-    if (!params_.ridge)
-      solutions_ = solve_svm(gram_, targets_, c, !table_->classifies(), params_.epsilon);
+    if (!params_.ridge) {
+      solutions_ = solve_svm(gram_, targets_, c, !table_->classifies(), params_.epsilon, stop);
+    }
     for (size_t k = 0; k < targets_.size() && params_.ridge && !stop.raised(); ++k) {
       solutions_[k] = solve_kernel_ridge(gram_, targets_[k], 1 / c, solutions_[k].coefficients);
     }
@@ -90,8 +92,9 @@ class KernelPath final : public FoldPath {
     SupportRows support{.kernel = params_.kernel, .gamma = gamma_, .count = kept.size()};
     support.values.resize(support.stride() * fold_.numbers);
     for (size_t j = 0; j < fold_.numbers; ++j) {
-      for (size_t i = 0; i < kept.size(); ++i)
+      for (size_t i = 0; i < kept.size(); ++i) {
         support.values[j * support.stride() + i] = static_cast<float>(fold_.training(kept[i], j));
+      }
     }
     return support;
   }
@@ -122,8 +125,9 @@ class KernelPath final : public FoldPath {
     gram_ = {.rows = rows.size(),
              .stride = all.stride(),
              .values = std::vector<float>(rows.size() * all.stride())};
-    for (size_t i = 0; i < rows.size(); ++i)
+    for (size_t i = 0; i < rows.size(); ++i) {
       all.similarities(fold_.training.view(), i, &gram_.values[i * gram_.stride]);
+    }
     work_ += 2 * similarity_work(rows.size()) * static_cast<double>(rows.size());
 
     const size_t scores = table_->readout().scores();

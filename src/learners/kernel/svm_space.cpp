@@ -54,9 +54,10 @@ SvmParams read_svm_params(const Params& params) {
 }
 
 Params svm_portfolio(size_t position) {
-  if (position == 0)
+  if (position == 0) {
     return {
         {"method", "ridge"}, {"kernel", "laplace"}, {"gamma_scale", 0.7}, {"scaling", "robust"}};
+  }
   if (position == 1) return {{"gamma_scale", 0.7}, {"scaling", "robust"}};
   Random random(derive_seed(4, position));
   Params params = svm_space().sample(random);

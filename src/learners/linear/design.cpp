@@ -20,8 +20,9 @@ HWY_INLINE void sum_columns(const Design& design, size_t first, const float* wei
   const float* column = design.dense.data() + first;
   for (size_t j = 0; j < design.dense_columns; ++j, column += design.stride) {
     HWY_UNROLL(8)
-    for (size_t v = 0; v < kVectors; ++v)
+    for (size_t v = 0; v < kVectors; ++v) {
       sums[v] = hn::MulAdd(load(column + v * kLanes), floats(weights[j]), sums[v]);
+    }
   }
   HWY_UNROLL(8)
   for (size_t v = 0; v < kVectors; ++v) store(sums[v], out + v * kLanes);
@@ -30,8 +31,9 @@ HWY_INLINE void sum_columns(const Design& design, size_t first, const float* wei
 void multiply_dense(const Design& design, size_t begin, size_t end, const float* weights,
                     float* out) {
   size_t row = begin;
-  for (; row + 8 * kLanes <= end; row += 8 * kLanes)
+  for (; row + 8 * kLanes <= end; row += 8 * kLanes) {
     sum_columns<8>(design, row, weights, out + row - begin);
+  }
   for (; row < end; row += kLanes) sum_columns<1>(design, row, weights, out + row - begin);
 }
 
@@ -68,8 +70,9 @@ void Design::correlate(size_t begin, size_t end, const float* residuals, double*
   if (entries.empty()) return;
   sums += dense_columns;
   for (size_t row = begin; row < std::min(end, rows); ++row) {
-    for (const Entry& entry : sparse_row(row))
+    for (const Entry& entry : sparse_row(row)) {
       sums[entry.column] += entry.value * residuals[row - begin];
+    }
   }
 }
 

@@ -23,17 +23,19 @@ Design design_of(const ScaledFold& fold) {
                 .stride = (divide_up(rows, kVectorLanes) | 1U) * kVectorLanes,
                 .dense_columns = fold.numbers};
   design.dense.resize(design.stride * fold.numbers);
-  for (size_t j = 0; j < fold.numbers; ++j)
+  for (size_t j = 0; j < fold.numbers; ++j) {
     std::ranges::copy(fold.training.column(j), &design.dense[j * design.stride]);
+  }
   design.entries.reserve(rows * fold.levels.size());
   for (size_t row = 0; row < rows; ++row) {
     design.sparse_columns = 0;
     for (size_t j = 0; j < fold.levels.size(); design.sparse_columns += fold.levels[j++]) {
       const double code = fold.training(row, fold.numbers + j);
-      if (code >= 0)
+      if (code >= 0) {
         design.entries.push_back(
             {.column = static_cast<uint32_t>(design.sparse_columns + static_cast<size_t>(code)),
              .value = 1});
+      }
     }
     design.row_starts.push_back(design.entries.size());
   }
@@ -122,6 +124,7 @@ class LinearLearner final : public Learner {
     const ScaledTable& table =
         tables_.try_emplace(read.scaling, problem_, read.scaling).first->second;
     std::vector<std::unique_ptr<FoldPath>> paths;
+    paths.reserve(problem_.split->folds.size());
     for (const Fold& fold : problem_.split->folds) {
       paths.push_back(std::make_unique<LinearPath>(
           table, fold, read, derive_seed(seed, paths.size()), *problem_.pool));

@@ -50,16 +50,18 @@ LinearParams read_linear_params(const Params& params) {
 Params linear_portfolio(size_t position) {
   constexpr std::array kOrder{"robust", "standard", "quantile"};
   Params params{{"scaling", kOrder.at(position % kOrder.size())}};
-  if (position >= kOrder.size())
+  if (position >= kOrder.size()) {
     params.insert({{"loss", "squared-hinge"}, {"encoder", "m-estimate"}});
+  }
   return params;
 }
 
 double estimate_linear_work(const Params& /*params*/, const Dataset& data) {
   constexpr double kPasses = 150;
   double per_row = 3e-9;
-  for (const Feature& feature : data.schema.features())
+  for (const Feature& feature : data.schema.features()) {
     per_row += feature.levels > 0 ? 1.5e-9 : 0.12e-9;
+  }
   const TargetSchema& target = data.schema.target;
   return kPasses * per_row *
          static_cast<double>(data.training_rows *

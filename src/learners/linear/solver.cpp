@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 
 #include "learners/trees/kernels/objective.h"
@@ -20,39 +21,60 @@ double sum_of(const float* values, size_t count) {
   return std::reduce(values, values + count, 0.0F);
 }
 
-/// Turns the scores of `count` rows into the slopes of their weighted losses, and returns the sum
-/// of those.
-double to_residuals(const LinearTask& task, size_t begin, size_t count, float* scores,
-                    float* spare) {
-  const float* targets = &task.targets[begin];
-  const float* weights = &task.weights[begin];
-  const bool logistic = task.classifies && task.loss == LinearLoss::kLogistic;
-  const Scores all{.values = scores, .count = task.scores, .stride = count};
-  double loss = 0;
-  if (logistic || !task.classifies)
-    loss = sum_losses(all, targets, weights, logistic, 0, count) / (logistic ? 1 : 2);
-  if (logistic) to_probabilities(all, 0, count, spare);
-  for (size_t k = 0; k < task.scores; ++k, scores += count, spare += count) {
-    const float label = task.scores == 1 ? 1 : static_cast<float>(k);
-    if (!task.classifies) {
-      for (size_t i = 0; i < count; ++i) scores[i] = weights[i] * (scores[i] - targets[i]);
-    } else if (logistic) {
-      for (size_t i = 0; i < count; ++i)
-        scores[i] = weights[i] * (spare[i] - static_cast<float>(targets[i] == label));
-    } else {
-      const bool hinge = task.loss == LinearLoss::kSquaredHinge;
-      const float least = hinge ? 0 : std::numeric_limits<float>::lowest();
-      const float factor = hinge ? 1 : 0.5F;
-      for (size_t i = 0; i < count; ++i) {
-        const float sign = 2 * static_cast<float>(targets[i] == label) - 1;
-        const float shortfall = std::max(1 - sign * scores[i], least);
-        spare[i] = factor * weights[i] * shortfall * shortfall;
-        scores[i] = -2 * factor * weights[i] * sign * shortfall;
-      }
-      loss += sum_of(spare, count);
+/// A run of rows. The functions on it turn its scores into the slopes of its weighted losses, and
+/// return the sum of those.
+struct Run {
+  const float* targets;
+  const float* weights;
+  Scores all;
+  float* scores;  ///< The same, to write.
+  float* spare;   ///< As many.
+
+  float label(size_t score) const { return all.count == 1 ? 1 : static_cast<float>(score); }
+};
+
+double squared_residuals(const Run& run) {
+  const size_t rows = run.all.stride;
+  const double loss = sum_losses(run.all, run.targets, run.weights, false, 0, rows) / 2;
+  for (size_t i = 0; i < rows; ++i)
+    run.scores[i] = run.weights[i] * (run.scores[i] - run.targets[i]);
+  return loss;
+}
+
+double logistic_residuals(const Run& run) {
+  const size_t rows = run.all.stride;
+  const double loss = sum_losses(run.all, run.targets, run.weights, true, 0, rows);
+  to_probabilities(run.all, 0, rows, run.spare);
+  for (size_t k = 0; k < run.all.count; ++k) {
+    const float label = run.label(k);
+    for (size_t i = 0; i < rows; ++i) {
+      run.scores[k * rows + i] =
+          run.weights[i] * (run.spare[k * rows + i] - static_cast<float>(run.targets[i] == label));
     }
   }
   return loss;
+}
+
+double margin_residuals(const Run& run, bool hinge) {
+  const size_t rows = run.all.stride;
+  const float least = hinge ? 0 : std::numeric_limits<float>::lowest();
+  const float factor = hinge ? 1 : 0.5F;
+  for (size_t k = 0; k < run.all.count; ++k) {
+    const float label = run.label(k);
+    for (size_t i = 0, at = k * rows; i < rows; ++i, ++at) {
+      const float sign = 2 * static_cast<float>(run.targets[i] == label) - 1;
+      const float shortfall = std::max(1 - sign * run.scores[at], least);
+      run.spare[at] = factor * run.weights[i] * shortfall * shortfall;
+      run.scores[at] = -2 * factor * run.weights[i] * sign * shortfall;
+    }
+  }
+  return sum_of(run.spare, run.all.count * rows);
+}
+
+double to_residuals(const LinearTask& task, const Run& run) {
+  if (!task.classifies) return squared_residuals(run);
+  if (task.loss == LinearLoss::kLogistic) return logistic_residuals(run);
+  return margin_residuals(run, task.loss == LinearLoss::kSquaredHinge);
 }
 
 /// About the loss's second derivative.
@@ -103,8 +125,12 @@ double LinearSolver::add_rows(size_t begin, size_t end, std::span<const float> p
     const float intercept = point[(k + 1) * width - 1];
     for (float& score : scores) score += intercept;
   }
-  const double loss =
-      to_residuals(task_, begin, count, scratch.data(), &scratch[task_.scores * count]);
+  const double loss = to_residuals(
+      task_, {.targets = &task_.targets[begin],
+              .weights = &task_.weights[begin],
+              .all = {.values = scratch.data(), .count = task_.scores, .stride = count},
+              .scores = scratch.data(),
+              .spare = &scratch[task_.scores * count]});
   for (size_t k = 0; k < task_.scores; ++k) {
     task_.design.correlate(begin, end, &scratch[k * count], &gradient[k * width]);
     gradient[(k + 1) * width - 1] += sum_of(&scratch[k * count], count);
@@ -122,8 +148,9 @@ double LinearSolver::evaluate(double penalty, std::span<const double> point,
   pool_->for_chunks(rows, kChunkRows, [&](size_t begin, size_t end) {
     const std::span<double> chunk = sums.column(begin / kChunkRows);
     AlignedVector<float> scratch;
-    for (; begin < end; begin += kBlockRows)
+    for (; begin < end; begin += kBlockRows) {
       chunk.back() += add_rows(begin, std::min(end, begin + kBlockRows), rounded, chunk, scratch);
+    }
   });
   std::ranges::transform(point, gradient.begin(), [&](double weight) { return penalty * weight; });
   for (size_t k = 1; k <= task_.scores; ++k) gradient[k * squares_.size() - 1] = 0;
@@ -138,8 +165,10 @@ double LinearSolver::evaluate(double penalty, std::span<const double> point,
 
 bool LinearSolver::solve(double penalty, const StopSignal& stop) {
   std::vector<double> curvatures(solution_.size());
-  for (size_t i = 0; i < curvatures.size(); ++i)
-    curvatures[i] = curvature_of(task_) * squares_[i % squares_.size()] + penalty;
+  for (size_t i = 0; i < curvatures.size(); ++i) {
+    curvatures[i] =
+        curvature_of(task_) * squares_[i % squares_.size()] + (is_intercept(i) ? 0 : penalty);
+  }
   return minimize(
       [&](auto point, auto gradient) { return evaluate(penalty, point, gradient); }, solution_,
       {.curvatures = curvatures, .tolerance = 1e-5, .stopped = [&] { return stop.raised(); }});
@@ -171,9 +200,14 @@ bool LinearSolver::descend(double penalty, double learning_rate, Random& random,
       average[i] += share * iterate_[i];
     }
   }
+  constexpr double kAbsurd = 1e4;  // Inputs and targets are near 1.
+  if (!std::ranges::all_of(iterate_, [](double weight) { return std::abs(weight) < kAbsurd; })) {
+    throw std::runtime_error("sgd diverged; lower the learning rate");
+  }
   const double recency = 2 / static_cast<double>(++epochs_ + 1);
-  for (size_t i = 0; i < average.size(); ++i)
+  for (size_t i = 0; i < average.size(); ++i) {
     solution_[i] = std::lerp(solution_[i], average[i], recency);
+  }
   work_ += 2 * pass_work() + 3e-9 * static_cast<double>(runs.size() * solution_.size());
   return true;
 }

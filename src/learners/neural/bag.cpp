@@ -110,8 +110,9 @@ bool Bag::validate_fold(size_t fold, const StopSignal& stop, Checkpoint::FoldSta
   return trainer.predict(rows.validation, stop,
                          [&](size_t member, size_t first, const Matrix& part) {
                            state.predictions.add(part, 1 / static_cast<double>(members), first);
-                           if (!state.by_member.empty())
+                           if (!state.by_member.empty()) {
                              state.by_member[member].add(part, 1, first);
+                           }
                          });
 }
 

@@ -57,8 +57,9 @@ class PackLearner final : public NeuralLearner {
 
   static double estimate_work(const Params& params, const Dataset& data) {
     double work = 0;
-    for (const NetworkConfig& member : read_tabpack(params, 0).members)
+    for (const NetworkConfig& member : read_tabpack(params, 0).members) {
       work += fit_work(member, data);
+    }
     return work;
   }
 };

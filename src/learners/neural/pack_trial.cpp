@@ -87,8 +87,9 @@ void PackTrial::select(const StopSignal& stop) {
   std::vector<CheckpointPtr> entries = ensemble_;
   for (const auto& member : members_) {
     const CheckpointPtr& entry = member->finished() ? member->best() : member->latest();
-    if (entry && !member->diverged() && std::ranges::count(entries, entry) == 0)
+    if (entry && !member->diverged() && std::ranges::count(entries, entry) == 0) {
       entries.push_back(entry);
+    }
   }
   if (entries.empty()) return;
   std::ranges::stable_sort(entries, {}, &Checkpoint::loss);

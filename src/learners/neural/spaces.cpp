@@ -197,12 +197,14 @@ void check_custom_backbone(const Params& params) {
   if (!params.contains("layers")) return;
   for (const char* replaced : {"variant", "members", "blocks", "width", "dropout", "first_scale",
                                "tabm_init", "activation"}) {
-    if (params.contains(replaced))
+    if (params.contains(replaced)) {
       reject("'layers' is the whole backbone, so '{}' has no use", replaced);
+    }
   }
   const NetworkConfig config = read_tabm(params);
-  if (config.backbone.size() >= kMaxLayers)
+  if (config.backbone.size() >= kMaxLayers) {
     reject("'layers' must leave room for the head, among {} at most", kMaxLayers);
+  }
   check_order(config.backbone);
   const bool shares_statistics =
       std::ranges::count(config.backbone, Layer::Kind::kBatchNorm, &Layer::kind) > 0;

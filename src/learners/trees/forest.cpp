@@ -33,7 +33,7 @@ class ForestTrial final : public Trial {
     FoldState& fold = folds_[task];
     if (fold.data == nullptr && !start(task, stop)) return;
     const auto grower = growers_->borrow();
-    Trees& trees = fold.grown.trees;
+    const Trees& trees = fold.grown.trees;
     std::vector<float> scratch;
     while (trees.size() < goal_ && !stop.raised()) {
       grower->add_tree(*fold.data, params_, derive_seed(derive_seed(seed_, task), trees.size()),
@@ -112,8 +112,9 @@ class ForestTrial final : public Trial {
     Matrix prior;
     readout.apply(1, [](size_t, size_t) { return 0.0; }, prior);
     readout = {.scale = 1 / (trees + kPriorVotes)};
-    for (const double share : prior.values())
+    for (const double share : prior.values()) {
       readout.base.push_back(share * kPriorVotes * readout.scale);
+    }
     return readout;
   }
 

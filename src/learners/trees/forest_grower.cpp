@@ -11,8 +11,9 @@ void ForestGrower::draw_rows(const FoldData& data, bool bootstrap, Random& rando
   for (size_t i = 0; i < count && bootstrap; ++i) ++weights_[random.below(count)];
   const float* row_weights = data.training_labels.weights.data();
   double total = 0;
-  for (size_t row = 0; row < count; ++row)
+  for (size_t row = 0; row < count; ++row) {
     total += weights_[row] * static_cast<double>(row_weights[row]);
+  }
   rows_.clear();
   for (uint32_t row = 0; row < count; ++row) {
     if (weights_[row] == 0) continue;
@@ -24,8 +25,9 @@ void ForestGrower::draw_rows(const FoldData& data, bool bootstrap, Random& rando
 
 size_t ForestGrower::tally_classes(const Leaf& leaf) {
   std::ranges::fill(by_class_, 0);
-  for (const uint32_t row : leaf.rows)
+  for (const uint32_t row : leaf.rows) {
     by_class_[static_cast<size_t>(targets_[row])] += weights_[row];
+  }
   return by_class_.size() - static_cast<size_t>(std::ranges::count(by_class_, 0));
 }
 
@@ -39,8 +41,9 @@ float ForestGrower::code_classes(Leaf& leaf, Random& random) {
   };
   const auto first = take_heaviest();
   const auto second = take_heaviest();
-  for (int32_t& sign : by_class_)
+  for (int32_t& sign : by_class_) {
     sign = sign == 0 ? 0 : 2 * static_cast<int32_t>(random.below(2)) - 1;
+  }
   *first = 1;
   *second = -1;
   leaf.total = 0;
@@ -84,8 +87,9 @@ float ForestGrower::store_shares(const Leaf& leaf, LeafTable& table) {
   if (tally_classes(leaf) == 1) return targets_[leaf.rows.front()];
   double total = 0;
   for (const int32_t weight : by_class_) total += weight;
-  for (const int32_t weight : by_class_)
+  for (const int32_t weight : by_class_) {
     table.vectors.push_back(static_cast<float>(weight / total));
+  }
   return static_cast<float>(table.size() - 1);
 }
 

@@ -47,9 +47,10 @@ const Space& forest_space() {
 ForestParams read_forest_params(const Params& params, const Dataset& data) {
   const ParamReader given{.space = &forest_space(), .params = &params};
   double share = given.get("max_features");
-  if (share == 0)
+  if (share == 0) {
     share =
         data.schema.target.task == Task::kRegression ? 1 : 1 / std::sqrt(data.features.columns());
+  }
   const auto least_rows = given.get<size_t>("min_samples_leaf");
   return {.tree = {.num_leaves = given.get<size_t>("max_leaf_nodes"),
                    .max_depth = given.get<size_t>("max_depth"),

@@ -55,8 +55,9 @@ class GbdtTrial : public Trial {
 
   void end_step() override {
     size_t rounds = goal_;
-    for (const auto& booster : boosters_)
+    for (const auto& booster : boosters_) {
       rounds = std::min(rounds, booster ? booster->losses().size() : 0);
+    }
     while (stopping_.rounds() < rounds) {
       double loss = 0;
       for (const auto& booster : boosters_) loss += booster->losses()[stopping_.rounds()];

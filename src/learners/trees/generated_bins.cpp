@@ -32,8 +32,9 @@ class Collector {
     made.bins.apply(values, made.training.data());
     const std::string_view bytes(reinterpret_cast<const char*>(made.training.data()),
                                  made.training.size());
-    if (seen_.insert(std::hash<std::string_view>()(bytes)).second)
+    if (seen_.insert(std::hash<std::string_view>()(bytes)).second) {
       columns_.push_back(std::move(made));
+    }
     ++offered_;
     if (columns_.size() >= 2 * most_) cap();
   }

@@ -15,9 +15,10 @@ std::vector<Features> features_above(TreeView tree, const Binning& binning) {
   for (const TreeSplit& split : tree.splits) {
     const ColumnBins& column = binning.columns[split.column];
     Features& path = above[split.leaf];
-    if (!column.categorical() && std::ranges::count(path, column.feature) == 0)
+    if (!column.categorical() && std::ranges::count(path, column.feature) == 0) {
       path.push_back(column.feature);
-    above.push_back(Features(path));
+    }
+    above.push_back(path);
   }
   return above;
 }
@@ -31,8 +32,9 @@ void fit_line(const Leaf& leaf, const Features& features, const TreeJob& job, co
   Eigen::VectorXd hessians(x.rows());
   Eigen::Index complete = 0;
   for (const uint32_t row : leaf.rows) {
-    for (Eigen::Index j = 0; j < size; ++j)
+    for (Eigen::Index j = 0; j < size; ++j) {
       x(complete, j) = rows.features.column(features[static_cast<size_t>(j)])[rows.ids[row]];
+    }
     if (x.row(complete).hasNaN()) continue;
     gradients[complete] = gradient_of(job.gradients[row]) / job.units.gradient;
     hessians[complete++] = hessian_of(job.gradients[row]) / job.units.hessian;

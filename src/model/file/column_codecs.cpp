@@ -102,8 +102,9 @@ Offset<fb::Generation> write_operation(const Writer& to, const Generation& gener
 Generation read_generation(const fb::Generation& stored, const ContainerReader& file,
                            size_t columns) {
   Generation generation;
-  for (const fb::Recipe* recipe : *stored.columns())
+  for (const fb::Recipe* recipe : *stored.columns()) {
     generation.columns.push_back(read_recipe(*recipe, file, columns));
+  }
   return generation;
 }
 

@@ -59,8 +59,9 @@ LeafTable read_leaves(const fb::Forest& stored, const ContainerReader& file, siz
     require_intact(size_t{line.first_term} + line.terms <= leaves.terms.size(),
                    "a linear leaf lies outside its terms");
   }
-  for (const LeafTable::Term& term : leaves.terms)
+  for (const LeafTable::Term& term : leaves.terms) {
     require_intact(term.feature < features, "a linear leaf reads no feature");
+  }
   return leaves;
 }
 

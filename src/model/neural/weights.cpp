@@ -31,6 +31,7 @@ size_t Weights::compact_size(const Plan& plan) {
   return size;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it writes through views
 void Weights::expand(std::span<const float> compact) {
   for_each_row(*this, [&](std::span<float> row) {
     std::ranges::copy(compact.first(row.size()), row.begin());

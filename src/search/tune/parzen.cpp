@@ -29,8 +29,9 @@ double Parzen::density(const Point& point) const {
   double sum = weights.back();
   for (size_t i = 0; i < centres.size(); ++i) {
     double product = weights[i];
-    for (size_t j = 0; j < point.size(); ++j)
+    for (size_t j = 0; j < point.size(); ++j) {
       product *= kernel(space->dimensions()[j], bandwidths[j], centres[i].point[j], point[j]);
+    }
     sum += product;
   }
   return sum / std::reduce(weights.begin(), weights.end());
@@ -47,8 +48,9 @@ Point Parzen::draw(Random& random, double widening) const {
       if (random.uniform() >= bandwidths[j]) point[j] = centre;
       continue;
     }
-    for (point[j] = -1; point[j] < 0 || point[j] > 1;)
+    for (point[j] = -1; point[j] < 0 || point[j] > 1;) {
       point[j] = centre + widening * bandwidths[j] * random.normal();
+    }
   }
   return point;
 }

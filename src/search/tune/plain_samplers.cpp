@@ -48,8 +48,9 @@ class GridSampler final : public Sampler {
   std::optional<Proposal> next() override {
     Proposal proposal;
     size_t rest = position_++;
-    for (const std::vector<double>& axis : axes_)
+    for (const std::vector<double>& axis : axes_) {
       proposal.point.push_back(axis[std::exchange(rest, rest / axis.size()) % axis.size()]);
+    }
     return rest == 0 ? std::optional(proposal) : std::nullopt;
   }
 
@@ -69,8 +70,9 @@ std::unique_ptr<Sampler> grid_sampler(const SearchSpace& space, std::optional<si
   constexpr size_t kMostValues = 200;
   const auto allowed = static_cast<double>(trials.value_or(kMostPoints));
   size_t values = trials ? 2 : 3;
-  while (trials && values < kMostValues && count_points(axes_of(space, values + 1)) <= allowed)
+  while (trials && values < kMostValues && count_points(axes_of(space, values + 1)) <= allowed) {
     ++values;
+  }
   Axes axes = axes_of(space, values);
   if (count_points(axes) > allowed) {
     reject("the grid has {} points, over the {} trials allowed; narrow it with --search",

@@ -24,20 +24,23 @@ Dimension narrowed_dimension(const Space& space, const Parameter& parameter,
                              const std::string& text) {
   Dimension dimension = whole_dimension(parameter);
   if (text == "default") {
-    if (dimension.choices.empty() && parameter.law == Law::kDefault)
+    if (dimension.choices.empty() && parameter.law == Law::kDefault) {
       reject("'{}' has no default range; give one", parameter.name);
+    }
     return dimension;
   }
   const bool numeric = parameter.kind == Kind::kReal || parameter.kind == Kind::kInteger;
   const bool range = numeric && text.find(':') != std::string::npos;
   std::vector<std::string> words;
-  for (const auto word : std::views::split(text, range ? ':' : ','))
+  for (const auto word : std::views::split(text, range ? ':' : ',')) {
     words.emplace_back(word.begin(), word.end());
+  }
   const bool logarithmic = range && words.back() == "log";
   if (logarithmic) words.pop_back();
   dimension.choices.clear();
-  for (const std::string& word : words)
+  for (const std::string& word : words) {
     dimension.choices.push_back(space.check({{std::string(parameter.name), word}}).begin()->second);
+  }
   if (!range && !words.empty()) return dimension;
 
   if (words.size() != 2 || dimension.choices[0] >= dimension.choices[1]) {
@@ -47,8 +50,9 @@ Dimension narrowed_dimension(const Space& space, const Parameter& parameter,
   Parameter& narrowed = dimension.parameter;
   narrowed.searched = {.low = std::get<double>(dimension.choices[0]),
                        .high = std::get<double>(dimension.choices[1])};
-  if (logarithmic && narrowed.searched.low <= 0)
+  if (logarithmic && narrowed.searched.low <= 0) {
     reject("--search {}: a log range must start above zero", parameter.name);
+  }
   narrowed.law = logarithmic ? Law::kLogUniform : Law::kUniform;
   narrowed.step = 1;
   dimension.choices.clear();
@@ -70,28 +74,32 @@ SearchSpace::SearchSpace(const Space& space, const std::map<std::string, std::st
                          const Params& fixed)
     : space_(&space), fixed_(space.check(fixed)) {
   for (const auto& [name, text] : search) {
-    if (fixed_.contains(name))
+    if (fixed_.contains(name)) {
       reject("'{}' cannot be both fixed by --param and searched", printable(name));
+    }
     dimensions_.push_back(narrowed_dimension(space, space.find(name), text));
   }
   for (const Parameter& parameter : space.parameters()) {
-    if (!search.empty() || parameter.law == Law::kDefault || fixed_.contains(parameter.name))
+    if (!search.empty() || parameter.law == Law::kDefault || fixed_.contains(parameter.name)) {
       continue;
+    }
     if (parameter.searched.low == parameter.searched.high) {
       fixed_.emplace(parameter.name, parameter.at(0));
     } else {
       dimensions_.push_back(whole_dimension(parameter));
     }
   }
-  if (dimensions_.empty())
+  if (dimensions_.empty()) {
     reject("there is nothing to search; name a hyperparameter with --search");
+  }
   space.check(params_at(Point(dimensions_.size())));
 }
 
 Params SearchSpace::params_at(const Point& point) const {
   Params params = fixed_;
-  for (size_t i = 0; i < point.size(); ++i)
+  for (size_t i = 0; i < point.size(); ++i) {
     params.emplace(dimensions_[i].parameter.name, dimensions_[i].at(point[i]));
+  }
   return params;
 }
 

@@ -20,8 +20,9 @@ class Tpe final : public Sampler {
     const size_t count = std::min(divide_up(15 * ranked_.size(), 100), kMostGood);
     Parzen good = density_of(std::span(ranked_).first(count));
     // The better a trial, the more it attracts.
-    for (size_t rank = 0; rank < count; ++rank)
+    for (size_t rank = 0; rank < count; ++rank) {
       good.weights[rank] = 2 * static_cast<double>(count - rank) / static_cast<double>(count + 1);
+    }
     return Proposal{.point = most_promising(good, density_of(std::span(ranked_).subspan(count)),
                                             kCandidates, 1, random_)};
   }
@@ -36,8 +37,9 @@ class Tpe final : public Sampler {
     const double narrowing = std::pow(static_cast<double>(ranked_.size()), -1 / (dimensions + 2));
     Parzen density{
         .space = space_, .centres = centres, .weights = std::vector<double>(centres.size() + 1, 1)};
-    for (const Dimension& dimension : space_->dimensions())
+    for (const Dimension& dimension : space_->dimensions()) {
       density.bandwidths.push_back(narrowing * (dimension.choices.empty() ? 0.25 : 0.35));
+    }
     return density;
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
+#include <map>
 #include <utility>
 
 #include "base/error.h"
@@ -44,7 +44,10 @@ class Tuner {
 
   size_t trials() const { return records_.size(); }
   bool over() const {
-    return setup_->stop.requested() || (!best_.empty() && setup_->stop.seconds_left() <= reserve_);
+    // Proposals that only repeat mean that a space of few configs has been searched through.
+    constexpr size_t kMostRepeats = 500;
+    return setup_->stop.requested() || repeats_ > kMostRepeats ||
+           (!best_.empty() && setup_->stop.seconds_left() <= reserve_);
   }
 
   double evaluate(const Params& params, double fidelity) {
@@ -53,26 +56,30 @@ class Tuner {
         .family = std::string(family_->name),
         .params = fidelity < row_share ? family_->shorten(params, fidelity) : params};
     const std::string key = store_.key(config, row_share);
-    const bool repeated = !seen_.insert(key).second;
+    if (const auto seen = losses_.find(key); seen != losses_.end()) {
+      ++repeats_;
+      return seen->second;
+    }
+    repeats_ = 0;
     const std::optional<TrialReport> stored = store_.find(key);
     TrialResult result{.report = stored.value_or(TrialReport())};
     result.report.config = config;
-    if (stored && !repeated && is_candidate(*stored)) result.snapshot = store_.load(key);
-    const bool runs = !stored || (!repeated && is_candidate(*stored) && !result.snapshot.member);
+    const bool needed = stored && is_candidate(*stored, fidelity);
+    if (needed) result.snapshot = store_.load(key);
+    const bool runs = !stored || (needed && !result.snapshot.member);
     if (runs) {
       std::vector<TrialResult> ran = run(config, row_share);
       if (ran.empty()) return kInfinity;
       result = std::move(ran.front());
-      if (!is_candidate(result.report)) result.snapshot = {};
-      if (result.report.finished || !result.report.error.empty())
+      if (!is_candidate(result.report, fidelity)) result.snapshot = {};
+      if (result.report.finished || !result.report.error.empty()) {
         store_.add(key, result, params, fidelity);
+      }
     }
-    records_.push_back({.params = params,
-                        .fidelity = fidelity,
-                        .report = result.report,
-                        .resumed = !runs && !repeated});
-    keep(std::move(result));
-    return rank_of(records_.back().report);
+    records_.push_back(
+        {.params = params, .fidelity = fidelity, .report = result.report, .resumed = !runs});
+    keep(std::move(result), fidelity);
+    return losses_[key] = rank_of(records_.back().report);
   }
 
   std::optional<double> best_loss() const {
@@ -81,28 +88,41 @@ class Tuner {
 
   Tuned conclude() && {
     Model model = finish(*setup_, std::move(results_));
-    for (size_t i = 0; i < records_.size(); ++i)
+    for (size_t i = 0; i < records_.size(); ++i) {
       records_[i].report.weight = model.report().trials[i].weight;
-    Params best =
-        std::ranges::min(records_, {}, [](const TuneRecord& record) {
-          return std::tuple(!record.report.error.empty(), -record.fidelity, rank_of(record.report));
-        }).params;
+    }
+    Params best = records_[best_.begin()->second].params;
+    if (fidelity_ < 1 && setup_->hooks->warn) {
+      setup_->hooks->warn(
+          "no trial reached full fidelity, so the model is a cheap one's; allow more --trials or "
+          "--time");
+    }
     return {
         .model = std::move(model), .trials = std::move(records_), .best_params = std::move(best)};
   }
 
  private:
-  bool is_candidate(const TrialReport& report) const {
-    return report.error.empty() &&
-           (best_.size() < kCandidates || report.validation_loss < best_.rbegin()->first);
+  /// A cheap trial only stands in for a whole one, so it is a candidate only until there is better.
+  bool is_candidate(const TrialReport& report, double fidelity) const {
+    if (!report.error.empty() || fidelity < fidelity_) return false;
+    if (fidelity > fidelity_) return report.finished || best_.empty();
+    return best_.size() < room() || report.validation_loss < best_.rbegin()->first;
   }
 
-  void keep(TrialResult result) {
-    if (result.snapshot.member) best_.emplace(result.report.validation_loss, results_.size());
-    reserve_ = std::max(reserve_, result.snapshot.member ? result.reserve * kCandidates / 2 : 0);
-    results_.push_back(std::move(result));
-    if (best_.size() > kCandidates)
+  size_t room() const { return fidelity_ < 1 ? 1 : kCandidates; }
+
+  void keep(TrialResult result, double fidelity) {
+    const auto drop_worst = [&] {
       results_[best_.extract(std::prev(best_.end())).mapped()].snapshot = {};
+    };
+    if (result.snapshot.member) {
+      while (fidelity > fidelity_ && !best_.empty()) drop_worst();
+      fidelity_ = fidelity;
+      best_.emplace(result.report.validation_loss, results_.size());
+      reserve_ = std::max(reserve_, result.reserve * kCandidates / 2);
+    }
+    results_.push_back(std::move(result));
+    if (best_.size() > room()) drop_worst();
   }
 
   std::vector<TrialResult> run(const Config& config, double row_share) {
@@ -124,10 +144,12 @@ class Tuner {
   const Family* family_;
   bool by_rows_;
   TrialStore store_;
-  std::set<std::string> seen_;
+  std::map<std::string, double> losses_;  ///< By key.
+  size_t repeats_ = 0;
   std::vector<TuneRecord> records_;
   std::vector<TrialResult> results_;
   std::multimap<double, size_t> best_;  ///< The candidates' losses and positions.
+  double fidelity_ = 0;                 ///< Theirs.
   double reserve_ = 0;                  ///< Seconds to save and use their blend.
 };
 
@@ -140,9 +162,10 @@ std::vector<Params> starting_configs(const FitOptions& options, const Family& fa
            {.model = std::string(family.name), .portfolio = options.portfolio, .k = options.k});
        !lineup.ended();) {
     Config config = lineup.next(data);
-    if (config.family != family.name)
+    if (config.family != family.name) {
       reject("config {} of the portfolio is of {}, but the search is of {}", configs.size() + 1,
              config.family, family.name);
+    }
     configs.emplace_back(family.space().check(options.params)).merge(config.params);
   }
   return configs;
@@ -158,8 +181,9 @@ std::unique_ptr<Sampler> make_sampler(const SearchSpace& space, const TuneOption
   if (tuning.method == Method::kGrid) return grid_sampler(space, tuning.trials);
   size_t levels = 1;
   for (size_t rows = setup.split.folds.front().training.size() / 3;
-       levels < kMostLevels && (!by_rows || rows >= kLeastRows); rows /= 3)
+       levels < kMostLevels && (!by_rows || rows >= kLeastRows); rows /= 3) {
     ++levels;
+  }
   return bohb_sampler(space, levels, seed);
 }
 
@@ -169,11 +193,13 @@ Tuned tune(const Table& table, const FitOptions& options, const TuneOptions& tun
            const FitHooks& hooks) {
   const Family& family = named_family(options);
   const SearchSpace space(family.space(), tuning.search, options.params);
-  if (tuning.trials && (*tuning.trials < 1 || *tuning.trials > kMostTrials))
+  if (tuning.trials && (*tuning.trials < 1 || *tuning.trials > kMostTrials)) {
     reject("--trials must be from 1 to {}, but is {}", kMostTrials, *tuning.trials);
+  }
   if (tuning.fidelity && tuning.method != Method::kBohb) reject("--fidelity is for --method bohb");
-  if (tuning.fidelity == Fidelity::kSteps && family.shorten == nullptr)
+  if (tuning.fidelity == Fidelity::kSteps && family.shorten == nullptr) {
     reject("{} has no steps to shorten; use --fidelity rows", family.name);
+  }
   const bool by_rows = tuning.fidelity == Fidelity::kRows || family.shorten == nullptr;
 
   // The folds must not depend on the time, or a resumed search would not know its trials.
@@ -186,7 +212,7 @@ Tuned tune(const Table& table, const FitOptions& options, const TuneOptions& tun
   const size_t trials =
       first.size() + tuning.trials.value_or(open_ended ? kMostTrials : kDefaultTrials);
   Tuner tuner(setup, family, by_rows, tuning.run);
-  for (size_t i = 0; i < trials && !tuner.over(); ++i) {
+  for (size_t i = 0; tuner.trials() < trials && !tuner.over(); ++i) {
     const std::optional<Proposal> proposal =
         i < first.size() ? Proposal{.point = space.nearest(first[i])} : sampler->next();
     if (!proposal) break;
@@ -194,8 +220,9 @@ Tuned tune(const Table& table, const FitOptions& options, const TuneOptions& tun
                   tuner.evaluate(i < first.size() ? first[i] : space.params_at(proposal->point),
                                  proposal->fidelity));
     if (!hooks.on_progress) continue;
-    const double fraction = std::max(static_cast<double>(i + 1) / static_cast<double>(trials),
-                                     setup.stop.clock.seconds() / setup.stop.deadline);
+    const double fraction =
+        std::max(static_cast<double>(tuner.trials()) / static_cast<double>(trials),
+                 setup.stop.clock.seconds() / setup.stop.deadline);
     hooks.on_progress({.fraction = std::min(fraction, 1.0),
                        .trials = tuner.trials(),
                        .best_loss = tuner.best_loss()});

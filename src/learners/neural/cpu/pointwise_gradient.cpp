@@ -1,4 +1,4 @@
-#include <type_traits>
+#include <array>
 
 #include "learners/neural/cpu/kernels.h"
 
@@ -14,6 +14,13 @@ namespace {
 
 HWY_INLINE void add_if_present(FloatVec values, float* sums, size_t column) {
   if (sums != nullptr) add_to(values, sums + column);
+}
+
+HWY_INLINE void write(FloatVec values, bool accumulate, float* to) {
+  store(accumulate ? hn::Add(values, load(to)) : values, to);
+}
+HWY_INLINE void write(FloatVec values, bool /*accumulate*/, hwy::bfloat16_t* to) {
+  store(values, to);
 }
 
 /// It computes the forward step again, which is quicker than reading its result and mask.
@@ -47,11 +54,7 @@ struct BackwardBlock {
         next_scale_sum = hn::MulAdd(kept, value, next_scale_sum);
         bias_sum = hn::Add(bias_sum, gradient);
         scale_sum = hn::MulAdd(gradient, x, scale_sum);
-        FloatVec passed = hn::Mul(gradient, scale);
-        if constexpr (std::is_same_v<T, float>) {
-          if (accumulate) passed = hn::Add(passed, load(in_gradient + at));
-        }
-        store(passed, in_gradient + at);
+        write(hn::Mul(gradient, scale), accumulate, in_gradient + at);
       }
       add_if_present(scale_sum, sums[0], column);
       add_if_present(bias_sum, sums[1], column);

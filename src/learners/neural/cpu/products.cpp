@@ -91,10 +91,11 @@ void Products::multiply(const Product& product) {
   const Kernel& kernel = found->second;
   kernel.scratchpad.set_data_handle(state_->scratchpad.reserve(kernel.scratchpad_bytes));
   // The C call, since the C++ one builds a hash map each time, which small products would feel.
-  const std::array arguments{dnnl_exec_arg_t{DNNL_ARG_SRC, kernel.a.get()},
-                             dnnl_exec_arg_t{DNNL_ARG_WEIGHTS, kernel.b.get()},
-                             dnnl_exec_arg_t{DNNL_ARG_DST, kernel.out.get()},
-                             dnnl_exec_arg_t{DNNL_ARG_SCRATCHPAD, kernel.scratchpad.get()}};
+  const std::array arguments{
+      dnnl_exec_arg_t{.arg = DNNL_ARG_SRC, .memory = kernel.a.get()},
+      dnnl_exec_arg_t{.arg = DNNL_ARG_WEIGHTS, .memory = kernel.b.get()},
+      dnnl_exec_arg_t{.arg = DNNL_ARG_DST, .memory = kernel.out.get()},
+      dnnl_exec_arg_t{.arg = DNNL_ARG_SCRATCHPAD, .memory = kernel.scratchpad.get()}};
   kernel.a.set_data_handle(product.a.data);
   kernel.b.set_data_handle(product.b.data);
   kernel.out.set_data_handle(product.out.data);

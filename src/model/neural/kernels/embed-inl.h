@@ -25,7 +25,7 @@ HWY_INLINE FloatVec cosine_of(FloatVec turns) {
   const FloatVec from_peak = hn::Abs(hn::Sub(turns, hn::Round(turns)));
   const FloatVec x = hn::NegMulAdd(from_peak, floats(kTurn), floats(kTurn / 4));
   const FloatVec square = hn::Mul(x, x);
-  FloatVec series = floats(-1.0F / 39'916'800);
+  FloatVec series = floats(-1.0F / 39'916'800.0F);
   HWY_UNROLL(5)
   for (const float term : {1.0F / 362'880, -1.0F / 5040, 1.0F / 120, -1.0F / 6, 1.0F}) {
     series = hn::MulAdd(series, square, floats(term));

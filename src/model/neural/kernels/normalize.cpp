@@ -34,8 +34,9 @@ void normalize_row(const nn::Normalize& step, size_t member, size_t row) {
   }
   const float inverse = 1 / std::sqrt(sum_of(squares) / static_cast<float>(columns) + kEpsilon);
   step.inverse_spread.row(member)[row] = inverse;
-  for (size_t i = 0; i < stride; i += kLanes)
+  for (size_t i = 0; i < stride; i += kLanes) {
     store(hn::Mul(load(out + i), floats(inverse)), out + i);
+  }
 }
 
 void move_towards(FloatVec value, float* running) {

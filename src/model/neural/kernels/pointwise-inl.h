@@ -35,8 +35,10 @@ HWY_INLINE FloatVec sigmoid(FloatVec x) {
   const FloatVec rest = hn::MulAdd(bounded, to_base_two, hn::Sub(floats(kRounder), whole));
   FloatVec power = floats(0.00966637F);  // Of two, by a fit at Chebyshev's nodes.
   HWY_UNROLL(4)
-  for (const float term : {0.05592198F, 0.24022349F, 0.69312105F, 1.0F})
+  // NOLINTNEXTLINE(modernize-use-std-numbers): near ln 2, but fitted
+  for (const float term : {0.05592198F, 0.24022349F, 0.69312105F, 1.0F}) {
     power = hn::MulAdd(power, rest, floats(term));
+  }
   const WordVec exponent =
       hn::Add(hn::ShiftLeft<23>(hn::BitCast(Words(), whole)), hn::BitCast(Words(), floats(1)));
   return hn::Div(floats(1), hn::MulAdd(power, hn::BitCast(Floats(), exponent), floats(1)));
