@@ -48,6 +48,7 @@ struct AdamStep {
   static constexpr float kEpsilon = 1e-8F;
 
   Tensor weights, gradient, first_moment, second_moment;
+  Tensor rounded;  ///< If it is there, it gets the new weights in bfloat16.
   float gradient_factor;
   float retained;  ///< The share of each weight that decay leaves.
   float step_size;

@@ -8,6 +8,9 @@ namespace {
 
 using Core = Step::Core;
 
+/// With one member, one product gives a matrix its whole gradient, which then needs no clearing.
+bool is_written_once(const Plan& plan) { return plan.members == 1; }
+
 /// Where gradients add up. Shards write to different members' own weights, so only the shared ones
 /// need an array for each.
 struct Sums {
@@ -74,7 +77,7 @@ class Backward {
                        .b = operand,
                        .out = sum_for(step.core_weights, tile),
                        .transpose_a = true,
-                       .accumulate = true});
+                       .accumulate = !is_written_once(*pass_->plan)});
     if (!step.trained_before) return {};
     const Tensor passed = worker_->hold(
         worker_->incoming,
@@ -132,7 +135,11 @@ void add_into(Device& device, const Tensor& part, const Tensor& sum) {
 Tensor compute_gradient(const GradientRequest& request, Worker& leader, Crew& crew) {
   const Plan& plan = *request.pass.plan;
   Device& device = *leader.device;
-  const Tensor gradient = leader.hold_zeros(leader.gradient, {.columns = plan.trained_size});
+  const Tensor gradient = leader.hold(leader.gradient, {.columns = plan.trained_size});
+  for (const Slot& slot : plan.slots) {
+    const bool overwritten = slot.role == Slot::Role::kMatrix && is_written_once(plan);
+    if (slot.trained() && !overwritten) device.zero(slot.in(gradient.data));
+  }
   const Tensor shared_weights{.data = gradient.data, .columns = plan.shared_size};
   const Tensor input = request.batch.members < plan.members
                            ? run_trunk(device, request.pass, request.batch, {}, leader.tapes.trunk)

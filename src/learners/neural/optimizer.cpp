@@ -90,7 +90,8 @@ Optimizer::Optimizer(const Plan& plan, const OptimizerOptions& options, Precisio
       first_moments_(worker.hold_zeros(first_storage_, {.columns = plan.trained_size})),
       second_moments_(worker.hold_zeros(second_storage_, {.columns = plan.trained_size})) {}
 
-bool Optimizer::step(const Tensor& weights, const Tensor& gradient, double pace, Worker& worker) {
+bool Optimizer::step(const Tensor& weights, const Tensor& operands, const Tensor& gradient,
+                     double pace, Worker& worker) {
   const double norm = std::sqrt(worker.device->sum_squares(gradient));
   if (!std::isfinite(norm)) return false;
   const double limit = options_.max_gradient_norm;
@@ -104,6 +105,8 @@ bool Optimizer::step(const Tensor& weights, const Tensor& gradient, double pace,
     const double rate = pace * (orthogonal ? options_.muon_learning_rate : options_.learning_rate);
     const auto retained =
         static_cast<float>(decays(*plan_, slot) ? 1 - rate * options_.weight_decay : 1);
+    const bool has_copy = slot.role == Slot::Role::kMatrix && precision_ == Precision::kBfloat16;
+    const Tensor rounded = has_copy ? slot.in(operands.data, precision_) : Tensor();
     if (orthogonal) {
       const double aspect = static_cast<double>(slot.columns) / static_cast<double>(slot.rows);
       muon({.weights = slot.in(weights.data),
@@ -113,11 +116,13 @@ bool Optimizer::step(const Tensor& weights, const Tensor& gradient, double pace,
             .retained = retained,
             .step_size = static_cast<float>(rate * std::sqrt(std::max(1.0, aspect)))},
            precision_, worker);
+      if (rounded) worker.device->combine({.x = slot.in(weights.data), .out = rounded});
     } else {
       worker.device->adam({.weights = slot.in(weights.data),
                            .gradient = slot.in(gradient.data),
                            .first_moment = slot.in(first_moments_.data),
                            .second_moment = slot.in(second_moments_.data),
+                           .rounded = rounded,
                            .gradient_factor = clip,
                            .retained = retained,
                            .step_size = static_cast<float>(rate * first_correction),

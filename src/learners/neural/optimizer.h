@@ -24,9 +24,10 @@ class Optimizer {
   /// Muon multiplies in `precision`.
   Optimizer(const Plan& plan, const OptimizerOptions& options, Precision precision, Worker& worker);
 
-  /// Updates `weights`, at `pace` times the learning rates. If `gradient` is not finite, it changes
-  /// nothing and returns false.
-  bool step(const Tensor& weights, const Tensor& gradient, double pace, Worker& worker);
+  /// Updates `weights` and their matrices in `operands`, at `pace` times the learning rates. If
+  /// `gradient` is not finite, it changes nothing and returns false.
+  bool step(const Tensor& weights, const Tensor& operands, const Tensor& gradient, double pace,
+            Worker& worker);
 
  private:
   const Plan* plan_;

@@ -88,11 +88,11 @@ void Trainer::step(Worker& worker) {
                         .supervision = job_.data->supervision(job_.fold),
                         .shards = shards_},
                        worker, *job_.crew);
-  if (!state.optimizer.step(state.weights, gradient, pace(), worker)) {
+  if (!state.optimizer.step(state.weights, state.operands, gradient, pace(), worker)) {
     drop_diverged_members(gradient, worker);
     return;
   }
-  as_operands(state.weights, config.precision, state.operand_storage, worker);
+
   if (config.averaging == 0) return;
   // The average covers a fixed share of the steps so far, so it suits a run of any length.
   const auto rate =

@@ -53,7 +53,7 @@ class Trainer {
     std::shared_ptr<const Plan> plan;
     Storage weight_storage, operand_storage, average_storage;
     Tensor weights;
-    Tensor operands;  ///< The same, in the precision of products.
+    Tensor operands;  ///< Their matrices, in the precision of products.
     Tensor average;
     size_t averaged = 0;  ///< Steps.
     Optimizer optimizer;

@@ -94,23 +94,27 @@ Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, co
 }
 
 StagePtr read_stages(const ContainerReader& file, const Schema& schema) {
-  constexpr size_t kMaxStages = 10'000;  // Bounds the depth of recursion over the graph.
-  require_intact(file.manifest().stages()->size() <= kMaxStages, "it has too many stages");
+  constexpr size_t kMaxDepth = 1000;  // Bounds recursion over the graph.
   const Shape features{.columns = schema.features().size()};
   std::vector<StagePtr> stages;
   std::vector<Shape> shapes;
+  std::vector<size_t> depths;
   for (const fb::Stage* stored : *file.manifest().stages()) {
     std::vector<StagePtr> inputs;
     std::vector<Shape> input_shapes;
+    size_t depth = 1;
     for (const uint32_t input : *stored->inputs()) {
       require_intact(input < stages.size(), "a stage reads a later one");
       inputs.push_back(stages[input]);
       input_shapes.push_back(shapes[input]);
+      depth = std::max(depth, depths[input] + 1);
     }
     if (inputs.empty()) input_shapes.push_back(features);
     auto [operation, shape] = read_operation(*stored, input_shapes, features.columns, file);
     stages.push_back(make_stage(std::move(operation), std::move(inputs)));
     shapes.push_back(shape);
+    depths.push_back(depth);
+    require_intact(depth <= kMaxDepth, "its stages are nested too deeply");
   }
   require_intact(!shapes.empty() && shapes.back() == Shape{.columns = schema.target.outputs()},
                  "the last stage does not predict the target");

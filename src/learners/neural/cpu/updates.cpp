@@ -55,6 +55,7 @@ void adam_all(const nn::AdamStep& step) {
   const float* gradients = step.gradient.row(0);
   float* firsts = step.first_moment.row(0);
   float* seconds = step.second_moment.row(0);
+  auto* rounded = step.rounded.row<hwy::bfloat16_t>(0);
   const FloatVec factor = floats(step.gradient_factor);
   const FloatVec retained = floats(step.retained);
   const FloatVec step_size = floats(step.step_size);
@@ -71,8 +72,10 @@ void adam_all(const nn::AdamStep& step) {
     const FloatVec second =
         decayed(seconds + i, hn::Mul(gradient, gradient), AdamStep::kSecondDecay);
     const FloatVec spread = hn::MulAdd(hn::Sqrt(second), correction, floats(AdamStep::kEpsilon));
-    store(hn::NegMulAdd(step_size, hn::Div(first, spread), hn::Mul(load(weights + i), retained)),
-          weights + i);
+    const FloatVec weight =
+        hn::NegMulAdd(step_size, hn::Div(first, spread), hn::Mul(load(weights + i), retained));
+    store(weight, weights + i);
+    if (rounded != nullptr) store(weight, rounded + i);
   }
 }
 
