@@ -17,7 +17,7 @@ SMALL = PLAIN | {
     "batch_size": 32,
     "max_gradient_norm": 0,
 }
-# Smaller than the default, on which PyTorch would take a day to stop early on every table.
+# Smaller than the default, on which PyTorch would take many hours to stop early on every table.
 SHORT = {"members": 8, "width": 64, "blocks": 2, "batch_size": 256, "epochs": 40, "patience": 8}
 
 

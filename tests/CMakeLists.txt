@@ -10,7 +10,7 @@ function(add_suite name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE priorfit_test_support GTest::gtest_main ${ARGN})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
 add_suite(priorfit_neural_tests neural)

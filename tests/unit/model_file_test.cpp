@@ -68,7 +68,7 @@ INSTANTIATE_TEST_SUITE_P(
         Config{.family = "forest", .params = {{"n_estimators", 2.0}, {"min_samples_leaf", 9.0}}},
         Config{.family = "linear", .params = {{"C", 1.0}}},
         Config{.family = "svm", .params = {{"max_rows", 12.0}, {"encoder", "ordinal"}}}, network()),
-    [](const auto& info) { return std::to_string(info.index); });
+    [](const auto& info) { return "config" + std::to_string(info.index); });
 
 TEST_P(EveryStage, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
   const Table table = small_table();

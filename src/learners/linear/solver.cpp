@@ -36,8 +36,9 @@ struct Run {
 double squared_residuals(const Run& run) {
   const size_t rows = run.all.stride;
   const double loss = sum_losses(run.all, run.targets, run.weights, false, 0, rows) / 2;
-  for (size_t i = 0; i < rows; ++i)
+  for (size_t i = 0; i < rows; ++i) {
     run.scores[i] = run.weights[i] * (run.scores[i] - run.targets[i]);
+  }
   return loss;
 }
 
