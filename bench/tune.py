@@ -19,7 +19,8 @@ from sklearn import datasets
 TASKS = 6
 SEEDS = 10
 TRIALS = 50
-BOHB_TRIALS = 110
+BOHB_TRIALS = 80
+RANDOM_TRIALS = 100  # As many as `tune` runs by default.
 FIXED = {"early_stopping_round": 20, "standardize_target": True}
 LEAST_ROWS = 1500
 
@@ -89,7 +90,7 @@ def optuna_losses(task: Task, seed: int) -> list[float]:
 def search(task: Task, seed: int) -> Json:
     """Each method's work so far, and its best loss so far over the best that any found."""
     runs: Json = {"optuna": {"loss": optuna_losses(task, seed)}}
-    for method, trials in (("tpe", TRIALS), ("random", TRIALS), ("bohb", BOHB_TRIALS)):
+    for method, trials in (("tpe", TRIALS), ("random", RANDOM_TRIALS), ("bohb", BOHB_TRIALS)):
         found = task.estimator(seed, {}).tune(task.X, task.y, method=method, trials=trials).trials_  # type: ignore[arg-type]
         runs[method] = {
             "loss": [t["validation_loss"] if t["fidelity"] == 1 else np.inf for t in found],

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
+from priorfit.meta import shipped_portfolio
 from program import PRIORFIT, predict, random_frame, refusal, run, save
 
 SHORT = ("--folds", 2, "--param", "early_stopping_round=10")
@@ -31,11 +32,11 @@ def log_of(folder="model.run"):
 )
 def test_bohb_promotes_cheap_trials_and_saves_a_model(options):
     table = save(random_frame("regression", rows=2000))
-    report = tune(table, "--trials", 13, "--folds", 2, *options)
+    report = tune(table, "--trials", 4, "--folds", 2, *options)
     trials = report["trials"]
-    assert [round(1 / trial["fidelity"]) for trial in trials] == [9] * 9 + [3] * 3 + [1]
+    assert [round(1 / trial["fidelity"]) for trial in trials] == [3, 3, 3, 1]
     assert report["best_params"] == trials[-1]["params"]
-    [first] = [trial for trial in trials[:9] if trial["proposed"] == trials[-1]["params"]][:1]
+    [first] = [trial for trial in trials[:3] if trial["proposed"] == trials[-1]["params"]][:1]
     assert first["work"] < trials[-1]["work"]
     assert len(predict("model.pfit", table)) == 2000
 
@@ -76,7 +77,7 @@ def test_only_whole_trials_are_saved_and_a_small_space_ends():
     trials = tune(table, *fixed, "--time", "100s")["trials"]
     assert len(trials) <= 6
     assert {trial["params"]["learning_rate"] for trial in trials if trial["weight"]} == {0.02}
-    hurried = run("tune", table, "--target", "y", *fixed, "--trials", 2)
+    hurried = run("tune", table, "--target", "y", *fixed, "--trials", 1)
     assert "no trial reached full fidelity" in hurried.stderr
 
 
@@ -89,7 +90,8 @@ def test_another_programs_log_is_left_alone():
 def test_a_grid_after_a_portfolio():
     grid = ("--method", "grid", "--search", "num_leaves=3,5", "--search", "max_depth=1:3")
     trials = tune(save(random_frame("binary")), *SHORT, *grid, "--k", 2)["trials"]
-    assert [trial["params"]["num_leaves"] for trial in trials] == [24, 48, 3, 3, 3, 5, 5, 5]
+    first = [config.params["num_leaves"] for config in shipped_portfolio("gbdt").configs[:2]]
+    assert [trial["params"]["num_leaves"] for trial in trials] == [*first, 3, 3, 3, 5, 5, 5]
     assert {trial["params"]["early_stopping_round"] for trial in trials} == {10}
 
 

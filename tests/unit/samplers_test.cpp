@@ -42,15 +42,15 @@ double mean_best_loss(const Make& make, size_t trials) {
 TEST(Samplers, ModelsBeatChance) {
   const double chance = mean_best_loss(random_sampler, 60);
   EXPECT_LT(mean_best_loss(tpe_sampler, 60), chance / 4);
-  EXPECT_LT(
-      mean_best_loss(
-          [](const SearchSpace& space, uint64_t seed) { return bohb_sampler(space, 1, seed); }, 60),
-      chance / 1.5);
+  EXPECT_LT(mean_best_loss([](const SearchSpace& space,
+                              uint64_t seed) { return bohb_sampler(space, 1, {}, seed); },
+                           60),
+            chance / 1.5);
 }
 
 TEST(Samplers, BohbRunsThePublishedBracketsAndPromotesTheBest) {
   const SearchSpace space(gbdt_space(), {}, {});
-  const auto sampler = bohb_sampler(space, 4, 0);
+  const auto sampler = bohb_sampler(space, 4, {}, 0);
   const std::vector<std::vector<size_t>> brackets{
       {27, 9, 3, 1}, {9, 3, 1}, {6, 2}, {4}, {27, 9, 3, 1}};
   for (const std::vector<size_t>& rungs : brackets) {
@@ -66,6 +66,20 @@ TEST(Samplers, BohbRunsThePublishedBracketsAndPromotesTheBest) {
       before = losses;
     }
   }
+}
+
+TEST(Samplers, BohbLeansToCheapConfigsWhereLossesTellNothing) {
+  const SearchSpace space(gbdt_space(), {}, {});
+  const auto sampler =
+      bohb_sampler(space, 2, [](const Point& point) { return std::pow(1e6, point[0]); }, 0);
+  Random noise(0);
+  double mean = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    const Proposal proposal = sampler->next().value_or(Proposal());
+    sampler->tell(proposal, noise.uniform());
+    mean += proposal.point[0] / 100;
+  }
+  EXPECT_LT(mean, 0.3);
 }
 
 TEST(Samplers, AGridVisitsEveryPointOnce) {

@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <cmath>
+
 #include <ranges>
+#include <set>
 #include <utility>
 
 #include "search/tune/parzen.h"
@@ -18,8 +19,12 @@ size_t reduction_over(size_t rungs) {
 /// Successive halving in brackets, whose new configs come from densities of the results so far.
 class Bohb final : public Sampler {
  public:
-  Bohb(const SearchSpace& space, size_t levels, uint64_t seed)
-      : space_(&space), random_(seed), ranked_(levels), level_(levels - 1) {}
+  Bohb(const SearchSpace& space, size_t levels, CostOf cost, uint64_t seed)
+      : space_(&space),
+        cost_(std::move(cost)),
+        random_(seed),
+        ranked_(levels),
+        level_(levels - 1) {}
 
   std::optional<Proposal> next() override {
     if (fresh_ == 0 && promoted_.empty()) begin_rung();
@@ -54,47 +59,21 @@ class Bohb final : public Sampler {
     fresh_ = levels / (promotions + 1) * reduction_over(promotions);
   }
 
-  /// By Scott's rule.
-  Parzen density_of(std::span<const Observed> centres) const {
-    constexpr double kLeastBandwidth = 1e-3;
-    const auto count = static_cast<double>(centres.size());
-    const std::vector<Dimension>& dimensions = space_->dimensions();
-    Parzen density{
-        .space = space_, .centres = centres, .weights = std::vector<double>(centres.size(), 1)};
-    density.weights.push_back(0);
-    for (size_t j = 0; j < dimensions.size(); ++j) {
-      double sum = 0;
-      double squares = 0;
-      for (const Observed& centre : centres) {
-        const double value = dimensions[j].choices.empty()
-                                 ? centre.point[j]
-                                 : static_cast<double>(dimensions[j].choice_at(centre.point[j]));
-        sum += value / count;
-        squares += value * value / count;
-      }
-      const double spread = std::sqrt(std::max(0.0, squares - sum * sum));
-      density.bandwidths.push_back(std::max(
-          kLeastBandwidth,
-          1.06 * spread * std::pow(count, -1 / static_cast<double>(dimensions.size() + 4))));
-    }
-    return density;
-  }
-
+  /// The published densities see one fidelity, and only once it has many results. These see every
+  /// config, ranked by how far it came and then by its loss there.
   Point propose() {
-    constexpr size_t kCandidates = 64;
-    constexpr double kWidening = 3;
-    const size_t least = space_->dimensions().size() + 1;
-    if (random_.below(3) == 0) return space_->draw(random_);
-    for (const std::span<const Observed> results : ranked_ | std::views::reverse) {
-      if (results.size() < 2 * least) continue;
-      const size_t good = std::max(least, 15 * results.size() / 100);
-      return most_promising(density_of(results.first(good)), density_of(results.subspan(good)),
-                            kCandidates, kWidening, random_);
+    constexpr double kRandomShare = 0.1;
+    if (random_.uniform() < kRandomShare) return space_->draw(random_);
+    std::vector<Observed> all;
+    std::set<Point> seen;
+    for (const Observed& result : ranked_ | std::views::reverse | std::views::join) {
+      if (seen.insert(result.point).second) all.push_back(result);
     }
-    return space_->draw(random_);
+    return propose_from(all, *space_, random_, cost_);
   }
 
   const SearchSpace* space_;
+  CostOf cost_;
   Random random_;
   std::vector<std::vector<Observed>> ranked_;  ///< By level, the lowest fidelity first.
   size_t level_;
@@ -106,8 +85,9 @@ class Bohb final : public Sampler {
 
 }  // namespace
 
-std::unique_ptr<Sampler> bohb_sampler(const SearchSpace& space, size_t levels, uint64_t seed) {
-  return std::make_unique<Bohb>(space, levels, seed);
+std::unique_ptr<Sampler> bohb_sampler(const SearchSpace& space, size_t levels, CostOf cost,
+                                      uint64_t seed) {
+  return std::make_unique<Bohb>(space, levels, std::move(cost), seed);
 }
 
 }  // namespace priorfit

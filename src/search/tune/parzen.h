@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -22,23 +22,12 @@ inline void insert_ranked(std::vector<Observed>& ranked, Observed observed) {
   ranked.insert(position, std::move(observed));
 }
 
-/// A density over points: a weighted mean of one kernel per point. A kernel is a product of normal
-/// densities for numbers, and of Aitchison and Aitken's for choices.
-struct Parzen {
-  const SearchSpace* space;
-  std::span<const Observed> centres;
-  std::vector<double> weights;  ///< One per centre, and a last one for a uniform prior.
-  /// By dimension: a number's standard deviation, or the chance of another choice.
-  std::vector<double> bandwidths;
+/// A guess at the work of a trial.
+using CostOf = std::function<double(const Point&)>;
 
-  double density(const Point& point) const;
-  /// From the kernels, with those of numbers `widening` times as wide.
-  Point draw(Random& random, double widening) const;
-};
-
-/// Draws `candidates` from `good`, and returns the one that is likeliest there rather than in
-/// `bad`.
-Point most_promising(const Parzen& good, const Parzen& bad, size_t candidates, double widening,
-                     Random& random);
+/// The point that is likeliest under a kernel density of the best of `ranked` rather than one of
+/// the rest; with `cost`, per unit of it. While there are few results, a random point.
+Point propose_from(std::span<const Observed> ranked, const SearchSpace& space, Random& random,
+                   const CostOf& cost = {});
 
 }  // namespace priorfit

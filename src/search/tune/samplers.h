@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "search/tune/search_space.h"
+#include "search/tune/parzen.h"
 
 namespace priorfit {
 
@@ -31,7 +31,9 @@ std::unique_ptr<Sampler> random_sampler(const SearchSpace& space, uint64_t seed)
 std::unique_ptr<Sampler> grid_sampler(const SearchSpace& space, std::optional<size_t> trials);
 /// The tree-structured Parzen estimator (Bergstra et al. 2011), with joint kernels.
 std::unique_ptr<Sampler> tpe_sampler(const SearchSpace& space, uint64_t seed);
-/// BOHB (Falkner et al. 2018), with `levels` fidelities, each a third of the next.
-std::unique_ptr<Sampler> bohb_sampler(const SearchSpace& space, size_t levels, uint64_t seed);
+/// BOHB (Falkner et al. 2018), with `levels` fidelities, each a third of the next. It proposes
+/// as TPE does, but per unit of `cost` if that is given.
+std::unique_ptr<Sampler> bohb_sampler(const SearchSpace& space, size_t levels, CostOf cost,
+                                      uint64_t seed);
 
 }  // namespace priorfit

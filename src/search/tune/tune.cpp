@@ -171,20 +171,19 @@ std::vector<Params> starting_configs(const FitOptions& options, const Family& fa
   return configs;
 }
 
-std::unique_ptr<Sampler> make_sampler(const SearchSpace& space, const TuneOptions& tuning,
-                                      bool by_rows, const Setup& setup) {
-  constexpr size_t kMostLevels = 3;
+std::unique_ptr<Sampler> make_sampler(const Family& family, const SearchSpace& space,
+                                      const TuneOptions& tuning, bool by_rows, const Setup& setup) {
   constexpr size_t kLeastRows = 100;
   const uint64_t seed = derive_seed(setup.options->seed, 1);
   if (tuning.method == Method::kTpe) return tpe_sampler(space, seed);
   if (tuning.method == Method::kRandom) return random_sampler(space, seed);
   if (tuning.method == Method::kGrid) return grid_sampler(space, tuning.trials);
-  size_t levels = 1;
-  for (size_t rows = setup.split.folds.front().training.size() / 3;
-       levels < kMostLevels && (!by_rows || rows >= kLeastRows); rows /= 3) {
-    ++levels;
-  }
-  return bohb_sampler(space, levels, seed);
+  // At a ninth of the work, trials rank configs too poorly to repay a third level.
+  const bool too_small = by_rows && setup.split.folds.front().training.size() / 3 < kLeastRows;
+  const CostOf cost = [&](const Point& point) {
+    return family.estimate_work(space.params_at(point), setup.data);
+  };
+  return bohb_sampler(space, too_small ? 1 : 2, cost, seed);
 }
 
 }  // namespace
@@ -207,7 +206,7 @@ Tuned tune(const Table& table, const FitOptions& options, const TuneOptions& tun
                        .params = space.params_at(Point(space.dimensions().size(), 0.5))};
   Setup setup(table, options, hooks, Lineup({.portfolio = {typical}}), Setup::Folds::kBySize);
   const std::vector<Params> first = starting_configs(options, family, setup.data);
-  const std::unique_ptr<Sampler> sampler = make_sampler(space, tuning, by_rows, setup);
+  const std::unique_ptr<Sampler> sampler = make_sampler(family, space, tuning, by_rows, setup);
   const bool open_ended = options.time || tuning.method == Method::kGrid;
   const size_t trials =
       first.size() + tuning.trials.value_or(open_ended ? kMostTrials : kDefaultTrials);
