@@ -98,7 +98,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         tags.non_deterministic = self.time is not None
         return tags
 
@@ -112,7 +112,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     ) -> Self:
         """Fits the portfolio and blends it.
 
-        X is a pandas, Polars or pyarrow table, a 2-D array, a dict of columns or a list of dicts.
+        X is a pandas, Polars or pyarrow table, a 2-D array or sparse matrix, a dict of columns or a
+        list of dicts.
         Rows that share a value of `groups` stay in one fold. `validation`, a pair (X, y), replaces
         the folds. KeyboardInterrupt stops the fit and leaves the estimator as it was.
         """

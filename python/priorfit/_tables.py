@@ -1,5 +1,6 @@
 """Frames, arrays and dicts as the engine's tables. Only a list of dicts is looped over by cell."""
 
+import math
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ from ._core import InputError, Table
 TableLike: TypeAlias = Any
 
 _EXACT_INTEGERS = 2**53
+_MOST_SPARSE_CELLS = 200_000_000
 
 
 def is_pandas(data: object, kind: str = "DataFrame") -> bool:
@@ -90,6 +92,13 @@ def to_matrix(data: TableLike, min_rows: int) -> NDArray[Any]:
         raise InputError(f"a {type(data).__name__} has no values yet; collect it first")
     if isinstance(data, list | tuple | np.ma.MaskedArray):
         data = to_array(data)
+    if issparse(data):
+        if math.prod(data.shape) > _MOST_SPARSE_CELLS:
+            raise InputError(
+                f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, zeros included, but this is "
+                f"{data.shape}; for words, pass the text itself"
+            )
+        data = data.toarray()
     matrix: NDArray[Any] = check_array(
         data, dtype=None, ensure_all_finite=False, ensure_min_samples=min_rows
     )

@@ -11,9 +11,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 CANNOT_APPLY = {
-    "check_sample_weight_equivalence_on_dense_data": (
+    f"check_sample_weight_equivalence_on_{layout}_data": (
         "repeating a row changes the folds, the bins and the bags; weighting it does not"
-    ),
+    )
+    for layout in ("dense", "sparse")
 }
 
 
