@@ -35,6 +35,9 @@ dependencies:
   - clang-tools=22
   - mypy=1
   - ruff=0.16
+  # `priorfit meta`
+  - distributed=2026
+  - matplotlib-base=3
   # Tests, and the references they compare with
   - gtest=1
   - hypothesis=6

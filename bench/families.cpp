@@ -65,8 +65,7 @@ Json list_portfolio(const Json& request) {
   const Family& family = family_of(request);
   Json configs;
   while (configs.size() < request.at("count")) {
-    configs.push_back(
-        {{"family", family.name}, {"params", to_json(family.portfolio(configs.size()))}});
+    configs.push_back({{"family", family.name}, {"params", to_json(family.draw(configs.size()))}});
   }
   return configs;
 }

@@ -10,6 +10,7 @@ BENCHMARKS = {
     "booster": "booster",
     "families": "families",
     "neural": "neural",
+    "portfolio": "portfolio",
     "predict": "predict",
     "python": "python_interface",
     "tune": "tune",

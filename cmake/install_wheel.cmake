@@ -7,6 +7,7 @@ set_property(TARGET priorfit_predict priorfit_train priorfit_io PROPERTY SOVERSI
 set_target_properties(priorfit_c PROPERTIES EXCLUDE_FROM_ALL ON)
 
 install(TARGETS priorfit_python DESTINATION priorfit)
+install(DIRECTORY portfolios DESTINATION priorfit FILES_MATCHING PATTERN *.json PATTERN grid EXCLUDE)
 install(TARGETS priorfit_cli priorfit_predict priorfit_train priorfit_io DESTINATION priorfit/_native)
 
 # Each is copied under the one name that is asked for: a wheel cannot hold links. oneDNN gets a

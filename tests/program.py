@@ -13,6 +13,7 @@ BUILD = ROOT / "build" / "release"
 PRIORFIT = BUILD / "bin" / "priorfit"
 EXAMPLES = ROOT / "examples"
 QUICK = ("--param", "num_iterations=30", "--folds", 2)
+SMALL_TASKS = ("--rows", "200:400", "--max-features", 8, "--realism")
 
 
 def run(*arguments, status=0, **options):
@@ -64,3 +65,10 @@ def random_frame(task, rows=600, seed=0):
         "multiclass": np.select([signal < 0, signal < 1.5], ["low", "mid"], "high"),
     }[task]
     return frame
+
+
+def assert_same_scores(
+    found, expected, keys=("validation", "test", "delta", "work", "fingerprints")
+):
+    for key in ("names", "kinds", "ids", "fitted", *keys):
+        np.testing.assert_array_equal(getattr(found, key), getattr(expected, key), key)

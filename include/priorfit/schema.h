@@ -55,6 +55,8 @@ struct TargetSchema {
 
   /// Predicted values per row: one for regression, else one probability per class.
   size_t outputs() const { return task == Task::kRegression ? 1 : classes.size(); }
+  /// Raw scores behind them: one, or with more than two classes one for each.
+  size_t scores() const { return task == Task::kMulticlass ? classes.size() : 1; }
 };
 
 /// The class to predict: the one whose probability, times its factor if there are any, is greatest.

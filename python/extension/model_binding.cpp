@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "arrays.h"
 #include "bindings.h"
 #include "messages.h"
 #include "model/description.h"
@@ -21,25 +22,18 @@
 namespace priorfit::python {
 namespace {
 
-using Array = nb::ndarray<nb::numpy, double, nb::ndim<2>>;
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using python::to_array;
 
-/// Takes over `values`.
-Array to_array(std::vector<double> values, size_t width) {
-  auto* owned = new std::vector<double>(std::move(values));
-  const nb::capsule owner(
-      owned, [](void* held) noexcept { delete static_cast<std::vector<double>*>(held); });
-  return {owned->data(), {owned->size() / width, width}, owner};
-}
-
-Array to_array(Predictions predictions) {
-  return to_array(std::move(predictions.values), predictions.width);
+Array<double> to_array(Predictions predictions) {
+  const size_t rows = predictions.values.size() / predictions.width;
+  return to_array(std::move(predictions.values), {rows, predictions.width});
 }
 
 /// The members' weights, and their predictions side by side.
-std::pair<std::vector<double>, Array> to_array(MemberPredictions members) {
-  return {members.weights,
-          to_array(std::move(members.values), members.weights.size() * members.width)};
+std::pair<std::vector<double>, Array<double>> to_array(MemberPredictions members) {
+  const size_t width = members.weights.size() * members.width;
+  const size_t rows = members.values.size() / width;
+  return {members.weights, to_array(std::move(members.values), {rows, width})};
 }
 
 template <typename Result, Result (Model::*kMethod)(const Table&, const PredictOptions&) const>
@@ -58,7 +52,7 @@ auto predict(const Model& model, const Table& table, std::optional<int> threads,
   return to_array(std::move(result));
 }
 
-Array predict_row(const Model& model, const nb::list& values) {
+Array<double> predict_row(const Model& model, const nb::list& values) {
   CellReader reader;
   std::vector<Cell> cells;
   cells.reserve(values.size());

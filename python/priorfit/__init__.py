@@ -9,12 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from . import nn
+    from . import meta, nn
     from ._core import InputError
     from ._core import version as __version__
     from ._estimators import Classifier, Regressor, load
 
-__all__ = ["Classifier", "InputError", "Regressor", "__version__", "load", "nn"]
+__all__ = ["Classifier", "InputError", "Regressor", "__version__", "load", "meta", "nn"]
 
 # Names resolve on first use, since scikit-learn takes most of a second to import.
 _SOURCES = {
@@ -27,8 +27,8 @@ _SOURCES = {
 
 
 def __getattr__(name: str) -> object:
-    if name == "nn":
-        return import_module(".nn", __name__)
+    if name in ("meta", "nn"):
+        return import_module(f".{name}", __name__)
     if name not in _SOURCES:
         raise AttributeError(f"module 'priorfit' has no attribute {name!r}")
     module, attribute = _SOURCES[name]

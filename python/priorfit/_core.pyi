@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,3 +54,81 @@ def batch_ensemble_linear_layers(
 ) -> str: ...
 def ensemble_batch_norm_layers(text: str, include: _Positions, exclude: _Positions, /) -> str: ...
 def ensemble_layer_norm_layers(text: str, include: _Positions, exclude: _Positions, /) -> str: ...
+
+# For priorfit.meta.
+
+learner_version: int
+families: list[str]
+
+_Floats = NDArray[np.floating[Any]]
+_Rows = NDArray[np.uint32]
+# The kind, features, each column's levels, target, and the training, validation and test rows.
+_Encoded = tuple[str, NDArray[np.float32], list[int], _Floats, _Rows, _Rows, _Rows]
+_Subsets = Sequence[Sequence[int]]
+_Matches = Sequence[tuple[int, _Subsets]]
+
+class MetaTask:
+    def __init__(
+        self,
+        kind: str,
+        columns: _Floats,
+        levels: Sequence[int],
+        target: _Floats,
+        training: Sequence[int],
+        validation: Sequence[int],
+        test: Sequence[int],
+        /,
+    ) -> None: ...
+    def fit(
+        self, family: str, params: dict[str, Any], seed: int, /
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], float, str]: ...
+
+class BlendTask:
+    def __init__(
+        self,
+        kind: str,
+        validation: _Floats,
+        test: _Floats,
+        on_validation: _Floats,
+        on_test: _Floats,
+        seed: int,
+        /,
+    ) -> None: ...
+    def losses(self, subsets: _Subsets, /) -> list[float]: ...
+
+class Climb:
+    @overload
+    def __init__(
+        self,
+        validation: _Floats,
+        test: _Floats,
+        deltas: _Floats,
+        matches: _Matches,
+        threads: int,
+        /,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self,
+        tasks: list[BlendTask],
+        matches: _Matches,
+        per_step: int,
+        bootstrap: bool,
+        threads: int,
+        /,
+    ) -> None: ...
+    def add(self, config: int, /) -> None: ...
+    def step(self, costs: Sequence[float], /) -> int: ...
+
+def thread_count(option: int, /) -> int: ...
+def sample_task(corpus: dict[str, Any], index: int, /) -> _Encoded: ...
+def task_from_tables(train: Table, test: Table, options: dict[str, Any], /) -> _Encoded: ...
+def draw_config(family: str, id: int, published: bool, /) -> str: ...
+def config_record(family: str, params: dict[str, Any], /) -> str: ...
+def parse_configs(text: str, source: str, /) -> str: ...
+def world_losses(
+    kind: str, target: _Floats, predictions: _Floats, worlds: int, seed: int, /
+) -> NDArray[np.float64]: ...
+def deployed_losses(
+    validation: _Floats, test: _Floats, subsets: _Subsets, /
+) -> NDArray[np.float64]: ...

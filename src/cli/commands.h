@@ -11,5 +11,7 @@ void add_predict(CLI::App& app);
 void add_evaluate(CLI::App& app);
 void add_inspect(CLI::App& app);
 void add_export(CLI::App& app);
+/// Those that the Python package runs.
+void add_python_commands(CLI::App& app);
 
 }  // namespace priorfit::cli

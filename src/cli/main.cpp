@@ -26,6 +26,7 @@ int run(int argc, char** argv) {
   priorfit::cli::add_evaluate(app);
   priorfit::cli::add_inspect(app);
   priorfit::cli::add_export(app);
+  priorfit::cli::add_python_commands(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -98,7 +98,7 @@ std::vector<EncodedLevels> one_hot(std::span<const uint32_t> levels, size_t coun
 CategoryEncoder::CategoryEncoder(const Dataset& data, const Labels& labels, double scale,
                                  const Rows& training, Encoding encoding, uint64_t seed)
     : encoding_(encoding),
-      outputs_(data.schema.target.task == Task::kMulticlass ? data.schema.target.outputs() : 1),
+      outputs_(data.schema.target.scores()),
       labels_(labels.take(training)),
       ordered_(encoding == Encoding::kCatBoost || !data.times.empty()),
       order_(row_range(0, training.size())) {

@@ -83,15 +83,15 @@ class Learner {
 struct Family {
   std::string_view name;
   const Space& (*space)();
-  /// The config at a position of the family's built-in portfolio, which has `portfolio_size`.
-
-  Params (*portfolio)(size_t position);
+  /// The config of this id in the family's bank, which has `bank_size`: settings that suit a budget
+  /// of seconds.
+  Params (*draw)(size_t id);
   /// A guess at the work of one fit on all of `data`.
   double (*estimate_work)(const Params& params, const Dataset& data);
   /// The nearest config that needs `speedup` times less work.
   Params (*hasten)(Params params, double speedup);
   std::unique_ptr<Learner> (*make_learner)(const Problem& problem);
-  size_t portfolio_size = std::numeric_limits<size_t>::max();
+  size_t bank_size = std::numeric_limits<size_t>::max();
   /// A likeness of `params` for about `share` of the work, in fewer rounds or epochs. Null if the
   /// family has neither.
   Params (*shorten)(Params params, double share) = nullptr;

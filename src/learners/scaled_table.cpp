@@ -40,8 +40,7 @@ ScaledTable::ScaledTable(const Problem& problem, ScalingMethod method)
     moments = scaled_moments(labels_.labels, row_range(0, data_->training_rows), labels_.scale);
     if (moments.deviation == 0) moments.deviation = 1;
   }
-  readout_.base.assign(target.task == Task::kMulticlass ? target.outputs() : 1,
-                       labels_.scale * moments.mean);
+  readout_.base.assign(target.scores(), labels_.scale * moments.mean);
   readout_.scale = labels_.scale * moments.deviation;
   for (const double value : labels_.labels.values) {
     targets_.push_back(

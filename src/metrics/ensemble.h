@@ -10,6 +10,9 @@
 
 namespace priorfit {
 
+/// Of a deployed blend.
+constexpr size_t kEnsembleSteps = 40;
+
 /// The loss of predictions for the validation rows. Threads may call it at once.
 using Judge = std::function<double(const Matrix&)>;
 

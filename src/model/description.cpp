@@ -1,6 +1,9 @@
 #include "model/description.h"
 
+#include <cmath>
+
 #include "model/model_parts.h"
+#include "table/cells.h"
 #include "table/choices.h"
 
 namespace priorfit {
@@ -9,6 +12,11 @@ Json describe(const Params& params) {
   Json described = Json::object();
   for (const auto& [name, value] : params) {
     described[name] = std::visit([](const auto& held) { return Json(held); }, value);
+    // Other programs refuse 31.0 where they want an integer.
+    const double* number = std::get_if<double>(&value);
+    if (number != nullptr && std::abs(*number) < kExactIntegers && *number == std::floor(*number)) {
+      described[name] = static_cast<int64_t>(*number);
+    }
   }
   return described;
 }

@@ -13,8 +13,6 @@
 namespace priorfit {
 namespace {
 
-constexpr size_t kEnsembleSteps = 40;
-
 /// Blending may use a little of the margin that a time limit has, and must not delay a stop for
 /// long.
 double blending_deadline(const Setup& setup) {

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "learners/families.h"
+#include "learners/shipped.h"
 
 namespace priorfit {
 namespace {
@@ -28,6 +29,13 @@ Portfolio given_configs(const FitOptions& options, const Family& family) {
     }
   }
   return configs;
+}
+
+/// The family's shipped portfolio, and after it draws from beyond the pool that it came from.
+Params built_in_config(const Family& family, size_t position) {
+  const Portfolio& shipped = shipped_portfolio(family.name);
+  if (position < shipped.size()) return shipped[position].params;
+  return family.draw(shipped.empty() ? position : kBankSize + position);
 }
 
 double rows_of(const Dataset& data) { return static_cast<double>(data.training_rows); }
@@ -66,8 +74,7 @@ std::vector<Lineup::Turn> Lineup::turns_for(const std::string& model) {
 Lineup::Lineup(const FitOptions& options)
     : turns_(turns_for(options.model)),
       given_(given_configs(options, named_family(options))),
-      size_(given_.empty() ? std::min(kBankSize, turns_.front().family->portfolio_size)
-                           : given_.size()),
+      size_(given_.empty() ? std::min(kBankSize, turns_.front().family->bank_size) : given_.size()),
       exact_(options.k || !options.params.empty()) {
   if (options.k) {
     if (*options.k < 1 || *options.k > size_) {
@@ -84,7 +91,7 @@ Config Lineup::next(const Dataset& data) {
   ++taken_;
   if (!given_.empty()) return given_[taken_ - 1];
   const auto share_of = [&](const Turn& turn) {
-    return turn.position < turn.family->portfolio_size ? turn.share(data) : 0;
+    return turn.position < turn.family->bank_size ? turn.share(data) : 0;
   };
   Turn& turn = *std::ranges::min_element(turns_, {}, [&](const Turn& other) {
     return share_of(other) > 0 ? other.work / share_of(other)
@@ -94,7 +101,7 @@ Config Lineup::next(const Dataset& data) {
   for (const Turn& other : turns_) total += share_of(other);
   share_ = share_of(turn) / total;
   Config config{.family = std::string(turn.family->name),
-                .params = turn.family->portfolio(turn.position++)};
+                .params = built_in_config(*turn.family, turn.position++)};
   turn.work += turn.family->estimate_work(config.params, data);
   return config;
 }

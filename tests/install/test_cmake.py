@@ -6,7 +6,19 @@ import pytest
 from program import BUILD, EXAMPLES, ROOT, output_of
 
 TEST = EXAMPLES / "test.csv"
-LAYERS = ["base", "table", "model", "metrics", "features", "learners", "search", "io", "c", "cli"]
+LAYERS = [
+    "base",
+    "table",
+    "model",
+    "metrics",
+    "features",
+    "learners",
+    "search",
+    "meta",
+    "io",
+    "c",
+    "cli",
+]
 
 
 @pytest.fixture(scope="module")

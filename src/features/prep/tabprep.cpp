@@ -42,7 +42,7 @@ size_t count_generated(const Schema& schema, const PrepOptions& options) {
   const std::vector<Feature> features = schema.features();
   const auto numbers = static_cast<size_t>(std::ranges::count(features, 0, &Feature::levels));
   const size_t categories = features.size() - numbers;
-  const size_t outputs = schema.target.task == Task::kMulticlass ? schema.target.outputs() : 1;
+  const size_t outputs = schema.target.scores();
   const size_t encoded = categories +
                          std::min(options.interactions, categories * categories * categories / 6) +
                          options.subsets / 2;

@@ -188,7 +188,7 @@ class SvmLearner final : public Learner {
 Family svm_family() {
   return {.name = "svm",
           .space = svm_space,
-          .portfolio = svm_portfolio,
+          .draw = draw_svm,
           .estimate_work = estimate_svm_work,
           .hasten = hasten_svm,
           .make_learner = make_learner<SvmLearner>};

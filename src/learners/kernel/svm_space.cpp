@@ -53,13 +53,13 @@ SvmParams read_svm_params(const Params& params) {
           .encoding = given.get<Encoding>("encoder")};
 }
 
-Params svm_portfolio(size_t position) {
-  if (position == 0) {
+Params draw_svm(size_t id) {
+  if (id == 0) {
     return {
         {"method", "ridge"}, {"kernel", "laplace"}, {"gamma_scale", 0.7}, {"scaling", "robust"}};
   }
-  if (position == 1) return {{"gamma_scale", 0.7}, {"scaling", "robust"}};
-  Random random(derive_seed(4, position));
+  if (id == 1) return {{"gamma_scale", 0.7}, {"scaling", "robust"}};
+  Random random(derive_seed(4, id));
   Params params = svm_space().sample(random);
   params["encoder"] = random.pick({"one-hot", "one-hot", "m-estimate"});
   return params;
@@ -69,7 +69,7 @@ double estimate_svm_work(const Params& params, const Dataset& data) {
   const SvmParams read = read_svm_params(params);
   const auto rows = static_cast<double>(std::min(read.max_rows, data.training_rows));
   const TargetSchema& target = data.schema.target;
-  const auto scores = static_cast<double>(target.task == Task::kMulticlass ? target.outputs() : 1);
+  const auto scores = static_cast<double>(target.scores());
   const double similarity = 0.5e-9 + 0.03e-9 * static_cast<double>(count_inputs(data.schema));
   return rows * rows * (similarity + scores * (read.ridge ? 12e-9 : 30e-9)) +
          rows * static_cast<double>(data.training_rows) * similarity;

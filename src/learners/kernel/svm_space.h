@@ -24,7 +24,7 @@ struct SvmParams {
 const Space& svm_space();
 SvmParams read_svm_params(const Params& params);
 
-Params svm_portfolio(size_t position);
+Params draw_svm(size_t id);
 double estimate_svm_work(const Params& params, const Dataset& data);
 Params hasten_svm(Params params, double speedup);
 

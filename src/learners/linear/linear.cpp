@@ -150,12 +150,12 @@ class LinearLearner final : public Learner {
 Family linear_family() {
   return {.name = "linear",
           .space = linear_space,
-          .portfolio = linear_portfolio,
+          .draw = draw_linear,
           .estimate_work = estimate_linear_work,
           .hasten = [](Params params,
                        double /*speedup*/) { return params; },  // Any point of a path is a model.
           .make_learner = make_learner<LinearLearner>,
-          .portfolio_size = kLinearPortfolioSize};
+          .bank_size = kLinearPortfolioSize};
 }
 
 }  // namespace priorfit

@@ -47,10 +47,10 @@ LinearParams read_linear_params(const Params& params) {
           .epochs = given.get<size_t>("epochs")};
 }
 
-Params linear_portfolio(size_t position) {
+Params draw_linear(size_t id) {
   constexpr std::array kOrder{"robust", "standard", "quantile"};
-  Params params{{"scaling", kOrder.at(position % kOrder.size())}};
-  if (position >= kOrder.size()) {
+  Params params{{"scaling", kOrder.at(id % kOrder.size())}};
+  if (id >= kOrder.size()) {
     params.insert({{"loss", "squared-hinge"}, {"encoder", "m-estimate"}});
   }
   return params;
@@ -63,9 +63,7 @@ double estimate_linear_work(const Params& /*params*/, const Dataset& data) {
     per_row += feature.levels > 0 ? 1.5e-9 : 0.12e-9;
   }
   const TargetSchema& target = data.schema.target;
-  return kPasses * per_row *
-         static_cast<double>(data.training_rows *
-                             (target.task == Task::kMulticlass ? target.outputs() : 1));
+  return kPasses * per_row * static_cast<double>(data.training_rows * (target.scores()));
 }
 
 }  // namespace priorfit

@@ -24,7 +24,7 @@ const Space& linear_space();
 LinearParams read_linear_params(const Params& params);
 
 constexpr size_t kLinearPortfolioSize = 6;
-Params linear_portfolio(size_t position);
+Params draw_linear(size_t id);
 double estimate_linear_work(const Params& params, const Dataset& data);
 
 }  // namespace priorfit

@@ -5,9 +5,9 @@
 #include <memory>
 #include <utility>
 
+#include "learners/neural/banks.h"
 #include "learners/neural/network_trial.h"
 #include "learners/neural/pack_trial.h"
-#include "learners/neural/portfolios.h"
 #include "learners/neural/spaces.h"
 #include "learners/neural/work.h"
 
@@ -65,10 +65,10 @@ class PackLearner final : public NeuralLearner {
 };
 
 template <typename Kind>
-Family family_of(std::string_view name, const Space& (*space)(), Params (*portfolio)(size_t)) {
+Family family_of(std::string_view name, const Space& (*space)(), Params (*draw)(size_t)) {
   return {.name = name,
           .space = space,
-          .portfolio = portfolio,
+          .draw = draw,
           .estimate_work = Kind::estimate_work,
           .hasten = hasten_network,
           .make_learner = make_learner<Kind>,
@@ -77,14 +77,10 @@ Family family_of(std::string_view name, const Space& (*space)(), Params (*portfo
 
 }  // namespace
 
-Family tabm_family() {
-  return family_of<NetworkLearner<read_tabm>>("tabm", tabm_space, tabm_portfolio);
-}
+Family tabm_family() { return family_of<NetworkLearner<read_tabm>>("tabm", tabm_space, draw_tabm); }
 
-Family mlp_family() { return family_of<NetworkLearner<read_mlp>>("mlp", mlp_space, mlp_portfolio); }
+Family mlp_family() { return family_of<NetworkLearner<read_mlp>>("mlp", mlp_space, draw_mlp); }
 
-Family tabpack_family() {
-  return family_of<PackLearner>("tabpack", tabpack_space, tabpack_portfolio);
-}
+Family tabpack_family() { return family_of<PackLearner>("tabpack", tabpack_space, draw_tabpack); }
 
 }  // namespace priorfit::nn

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "learners/shipped.h"
 #include "model/neural/layer_words.h"
 
 namespace priorfit::nn {
@@ -102,6 +103,8 @@ constexpr auto kMlp = std::to_array<Parameter>({
 constexpr auto kPack = std::to_array<Parameter>({
     {"members", kInteger, 64, {1, 1024}, kDefault, {},
      "Networks in the pack. Each draws the sampled hyperparameters below, unless they are given."},
+    {"selected", kFlag, 0, {0, 1}, kDefault, {},
+     "Take the members from the shipped `mlp` portfolio, in order, in place of random draws."},
     {"ensemble_size", kInteger, 32, {1, 64}, kDefault, {},
      "Most checkpoints in the ensemble."},
     {"ensemble_patience", kInteger, 32, {0, 1e6}, kDefault, {},
@@ -251,10 +254,13 @@ PackConfig read_tabpack(const Params& params, uint64_t seed) {
   PackConfig pack{.ensemble_size = given.get<size_t>("ensemble_size"),
                   .ensemble_patience = given.get<size_t>("ensemble_patience")};
   const bool embedded = given.get<Embedding::Kind>("embedding") != Embedding::Kind::kNone;
+  const Portfolio& selected = shipped_portfolio("mlp");
   Random random(seed);
   while (pack.members.size() < given.get<size_t>("members")) {
     Params drawn = mlp_space().sample(random);
     if (embedded) drawn["blocks"] = 1.0 + random.below(3);
+    if (given.get<bool>("selected"))
+      drawn = selected.at(pack.members.size() % selected.size()).params;
     Params member = params;
     member.merge(drawn);
     pack.members.push_back(read_mlp(member));

@@ -102,8 +102,7 @@ double fit_work(const NetworkConfig& config, const Dataset& data) {
     }
   }
   const TargetSchema& target = data.schema.target;
-  const Plan plan(
-      config.architecture(inputs, target.task == Task::kMulticlass ? target.outputs() : 1));
+  const Plan plan(config.architecture(inputs, target.scores()));
   const size_t batch_size = config.batch_for(data.training_rows);
   const bool stops_early = config.patience > 0 && config.schedule == RateSchedule::kConstant;
   const size_t epochs =

@@ -163,7 +163,7 @@ class ForestLearner final : public Learner {
 Family forest_family() {
   return {.name = "forest",
           .space = forest_space,
-          .portfolio = forest_portfolio,
+          .draw = draw_forest,
           .estimate_work = estimate_forest_work,
           .hasten = [](Params params,
                        double speedup) { return shorten_forest(std::move(params), 1 / speedup); },

@@ -68,12 +68,12 @@ std::optional<PrepOptions> read_forest_encoding(const Params& params) {
   return PrepOptions{.encoding = static_cast<Encoding>(word - 1), .max_columns = kMaxFeatures};
 }
 
-Params forest_portfolio(size_t position) {
-  Random random(derive_seed(2, position));
-  Params params = position >= 2 ? forest_space().sample(random)
-                                : Params{{"extra_trees", position == 0},
-                                         {"max_features", position == 0 ? 0.6 : 0.3},
-                                         {"min_samples_leaf", 1.0}};
+Params draw_forest(size_t id) {
+  Random random(derive_seed(2, id));
+  Params params = id >= 2 ? forest_space().sample(random)
+                          : Params{{"extra_trees", id == 0},
+                                   {"max_features", id == 0 ? 0.6 : 0.3},
+                                   {"min_samples_leaf", 1.0}};
   // Every fold has as many trees, and the model holds them all.
   params.insert({{"n_estimators", 48.0}, {"max_leaf_nodes", 1024.0}});
   return params;

@@ -14,7 +14,7 @@ ForestParams read_forest_params(const Params& params, const Dataset& data);
 /// Nothing if categories are split on as they are.
 std::optional<PrepOptions> read_forest_encoding(const Params& params);
 
-Params forest_portfolio(size_t position);
+Params draw_forest(size_t id);
 double estimate_forest_work(const Params& params, const Dataset& data);
 Params shorten_forest(Params params, double share);
 

@@ -11,7 +11,7 @@
 #include "learners/early_stopping.h"
 #include "learners/trees/booster.h"
 #include "learners/trees/fold_source.h"
-#include "learners/trees/gbdt_portfolio.h"
+#include "learners/trees/gbdt_bank.h"
 #include "learners/trees/gbdt_space.h"
 
 namespace priorfit {
@@ -160,7 +160,7 @@ class PrepLearner : public Learner {
 Family gbdt_family() {
   return {.name = "gbdt",
           .space = gbdt_space,
-          .portfolio = gbdt_portfolio,
+          .draw = draw_gbdt,
           .estimate_work = estimate_gbdt_work,
           .hasten = hasten_gbdt,
           .make_learner = make_learner<GbdtLearner>,
@@ -170,7 +170,7 @@ Family gbdt_family() {
 Family gbdt_prep_family() {
   return {.name = "gbdt-prep",
           .space = gbdt_prep_space,
-          .portfolio = gbdt_prep_portfolio,
+          .draw = draw_gbdt_prep,
           .estimate_work = estimate_gbdt_prep_work,
           .hasten = hasten_gbdt_prep,
           .make_learner = make_learner<PrepLearner>,

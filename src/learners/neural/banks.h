@@ -7,9 +7,9 @@
 // The built-in configs: networks small enough for a budget of seconds.
 namespace priorfit::nn {
 
-Params tabm_portfolio(size_t position);
-Params mlp_portfolio(size_t position);
-Params tabpack_portfolio(size_t position);
+Params draw_tabm(size_t id);
+Params draw_mlp(size_t id);
+Params draw_tabpack(size_t id);
 
 /// One of these, for `speedup` times less work.
 Params hasten_network(Params params, double speedup);

@@ -8,8 +8,8 @@
 // The booster's built-in configs and what they cost; `Family` documents each function.
 namespace priorfit {
 
-/// A few sound defaults, then a seeded sample of the published search space.
-Params gbdt_portfolio(size_t position);
+/// From the published search space, but with higher learning rates.
+Params draw_gbdt(size_t id);
 
 double estimate_gbdt_work(const Params& params, const Dataset& data);
 
@@ -20,7 +20,7 @@ Params hasten_gbdt(Params params, double speedup);
 Params shorten_gbdt(Params params, double share);
 
 // The same for the booster on generated columns, of which built-in configs have a few hundred.
-Params gbdt_prep_portfolio(size_t position);
+Params draw_gbdt_prep(size_t id);
 double estimate_gbdt_prep_work(const Params& params, const Dataset& data);
 Params hasten_gbdt_prep(Params params, double speedup);
 

@@ -1,7 +1,7 @@
-#include "learners/trees/gbdt_portfolio.h"
+#include "learners/trees/gbdt_bank.h"
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 #include <utility>
 
@@ -16,39 +16,6 @@ namespace {
 constexpr double kTypicalPath = 25;
 
 constexpr double kFastestRate = 0.3;
-
-struct Default {
-  double learning_rate;
-  double num_leaves;
-  double min_data_in_leaf;
-  double feature_fraction;
-  bool extra_trees;
-  double max_cat_to_onehot;
-};
-
-// Unlike each other on purpose, so that the first few already make a good blend.
-// NOLINTBEGIN(modernize-use-designated-initializers): a table reads better by position
-constexpr auto kDefaults = std::to_array<Default>({
-    {0.05, 24, 8, 0.5, false, 16},
-    {0.05, 48, 2, 0.8, true, 16},
-    {0.08, 5, 4, 0.5, false, 100},
-    {0.04, 128, 4, 0.4, false, 8},
-    {0.06, 8, 2, 0.7, true, 8},
-});
-// NOLINTEND(modernize-use-designated-initializers)
-
-Params from_default(const Default& config) {
-  return {{"learning_rate", config.learning_rate},
-          {"num_leaves", config.num_leaves},
-          {"min_data_in_leaf", config.min_data_in_leaf},
-          {"feature_fraction", config.feature_fraction},
-          {"extra_trees", config.extra_trees},
-          {"max_cat_to_onehot", config.max_cat_to_onehot},
-          {"bagging_fraction", 0.85},
-          {"bagging_freq", 1.0},
-          {"lambda_l2", 1.0},
-          {"min_data_per_group", 20.0}};
-}
 
 /// A loss pooled over folds is smooth, so it needs far less patience than the published rule has.
 void set_learning_rate(Params& params, double rate) {
@@ -78,18 +45,19 @@ double estimate_work(const Params& params, const Dataset& data, size_t columns) 
   if (read.booster.linear_tree) work.line_cells = rows * depth;
   const double rounds =
       std::min(kTypicalPath / read.booster.learning_rate, static_cast<double>(read.num_iterations));
-  const size_t trees =
-      data.schema.target.task == Task::kMulticlass ? data.schema.target.outputs() : 1;
+  const size_t trees = data.schema.target.scores();
   return work.total() * rounds * static_cast<double>(trees);
 }
 
 }  // namespace
 
-Params gbdt_portfolio(size_t position) {
-  Random random(derive_seed(0, position));
-  Params params =
-      position < kDefaults.size() ? from_default(kDefaults[position]) : gbdt_space().sample(random);
-  set_learning_rate(params, gbdt_space().value(params, "learning_rate"));
+Params draw_gbdt(size_t id) {
+  // The published rates, 0.005 to 0.1, take over twice the rounds on average.
+  constexpr Parameter kRate{.law = Parameter::Law::kLogUniform,
+                            .searched = {.low = 0.015, .high = 0.12}};
+  Random random(derive_seed(0, id));
+  Params params = gbdt_space().sample(random);
+  set_learning_rate(params, std::get<double>(kRate.at(random.uniform())));
   params["standardize_target"] = true;
   return params;
 }
@@ -112,13 +80,13 @@ Params shorten_gbdt(Params params, double share) {
   return params;
 }
 
-Params gbdt_prep_portfolio(size_t position) {
-  Random random(derive_seed(3, position));
-  Params params = gbdt_portfolio(position);
-  set_learning_rate(params, std::max(0.04, gbdt_space().value(params, "learning_rate")));
-  const double size = position == 0 ? 1 : random.pick({0.5, 1.0, 2.0});
+Params draw_gbdt_prep(size_t id) {
+  Random random(derive_seed(3, id));
+  Params params = draw_gbdt(id);
+  set_learning_rate(params, random.pick({0.04, 0.06, 0.09}));
+  const double size = random.pick({0.25, 0.5, 1.0, 2.0});
   params.insert({{"oafe_max_feats", 120 * size},
-                 {"cat_combine_max_feats", 30 * size},
+                 {"cat_combine_max_feats", std::ceil(30 * size)},
                  {"groupby_max_feats", 20 * size},
                  {"rsfc_n_subsets", 20 * size},
                  {"max_columns", 400 * size},

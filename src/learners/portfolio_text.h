@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/description.h"
+#include "priorfit/config.h"
+
+namespace priorfit {
+
+/// Reads what `read_portfolio` does, from text. `source` names it in an InputError.
+Portfolio parse_portfolio(std::string_view text, const std::string& source);
+
+/// A checked config as an entry of a portfolio or bank: in PriorTune's layout if that can hold it.
+Json record_of(const Config& config);
+
+}  // namespace priorfit
