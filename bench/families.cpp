@@ -1,4 +1,5 @@
 #include "learners/families.h"
+#include "learners/shipped.h"
 
 #include "features/scaling_finder.h"
 #include "measurements.h"
@@ -62,10 +63,10 @@ Json dump_inputs(const Json& request) {
 }
 
 Json list_portfolio(const Json& request) {
-  const Family& family = family_of(request);
+  const std::string name(family_of(request).name);
   Json configs;
-  while (configs.size() < request.at("count")) {
-    configs.push_back({{"family", family.name}, {"params", to_json(family.draw(configs.size()))}});
+  for (const Config& config : std::span(shipped_portfolio(name)).first(request.at("count"))) {
+    configs.push_back({{"family", name}, {"params", to_json(config.params)}});
   }
   return configs;
 }

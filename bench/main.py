@@ -13,6 +13,7 @@ BENCHMARKS = {
     "portfolio": "portfolio",
     "predict": "predict",
     "python": "python_interface",
+    "text": "text",
     "tune": "tune",
 }
 

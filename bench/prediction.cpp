@@ -33,7 +33,7 @@ double best_of_three(const Action& action) {
 Table typed_inputs(const Workload& workload, const Model& model) {
   Table table;
   for (const Encoder::Input& input : model.parts().encoder.inputs()) {
-    if (input.column.type == ColumnType::kCategory || input.column.type == ColumnType::kDate) {
+    if (input.column.type != ColumnType::kNumber && input.column.type != ColumnType::kBoolean) {
       table.add(workload.test_table.column(input.column.name));
     } else {
       const std::span<const double> numbers = workload.test_features.column(input.first_feature);

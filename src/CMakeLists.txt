@@ -40,15 +40,15 @@ target_link_libraries(priorfit_predict_objects PRIVATE flatbuffers::flatbuffers 
 add_shared_library(predict)
 target_compile_features(priorfit_predict INTERFACE cxx_std_20)
 
-# Each family's default portfolio, as a row of a C++ table.
-file(GLOB defaults CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/portfolios/*/default.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${defaults})
-foreach(path IN LISTS defaults)
-  file(READ ${path} text)
-  string(REGEX REPLACE ".*/([^/]+)/default.json" "\\1" family ${path})
-  string(APPEND portfolio_rows "{\"${family}\", R\"json(${text})json\"},\n")
+# What a fit needs of portfolios/, as the rows of a C++ table.
+set(portfolios ${PROJECT_SOURCE_DIR}/portfolios)
+file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${portfolios} ${portfolios}/*/default.json ${portfolios}/*.json)
+foreach(name IN LISTS shipped)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${portfolios}/${name})
+  file(READ ${portfolios}/${name} text)
+  string(APPEND shipped_rows "{\"${name}\", R\"json(${text})json\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/default_portfolios.inc CONTENT "@portfolio_rows@" @ONLY)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/shipped_files.inc CONTENT "@shipped_rows@" @ONLY)
 
 add_layers(train metrics features learners search meta)
 target_link_libraries(priorfit_train_objects PRIVATE DNNL::dnnl Eigen3::Eigen ${libsvm} PkgConfig::xxhash)

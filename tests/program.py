@@ -72,3 +72,25 @@ def assert_same_scores(
 ):
     for key in ("names", "kinds", "ids", "fitted", *keys):
         np.testing.assert_array_equal(getattr(found, key), getattr(expected, key), key)
+
+
+def random_texts(task, rows=400, seed=0, classes=3, alphabet="abcdefghijklmnop", space=" "):
+    """Each document has a few words of its class, among more that mean nothing."""
+    words = [
+        "".join(letters)
+        for letters in np.random.default_rng(0).choice(list(alphabet), (50 + 4 * classes, 4))
+    ]
+    rng = np.random.default_rng(seed)
+    labels = rng.permutation(rows) % (2 if task == "binary" else classes)
+    picks = np.hstack(
+        [rng.integers(0, 50, (rows, 6)), 50 + 4 * labels[:, None] + rng.integers(0, 4, (rows, 2))]
+    )
+    texts = [space.join(words[i] for i in row) for row in rng.permuted(picks, axis=1)]
+    return pd.DataFrame(
+        {
+            "text": texts,
+            "y": 100 * labels + rng.normal(size=rows)
+            if task == "regression"
+            else [f"c{k}" for k in labels],
+        }
+    )

@@ -33,6 +33,7 @@ struct FitOptions {
   Portfolio portfolio;  ///< Empty: the built-in one.
   std::optional<size_t> k;
   Rule rule = Rule::kEnsemble;
+  std::filesystem::path experts;  ///< That choose a text model's tier. Empty: the built-in ones.
 
   std::optional<size_t> folds;  ///< 1 means a holdout.
   const Table* validation = nullptr;

@@ -39,6 +39,7 @@ struct FitReport {
   uint64_t seed = 0;
   bool interrupted = false;
   std::vector<TrialReport> trials;  ///< In portfolio order.
+  std::string choice;               ///< Of a text fit: which tier it searched, and why.
 };
 
 struct PredictOptions {

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
   const char* name;
-  const char* type; /* "number", "boolean", "category" or "date" */
+  const char* type; /* "number", "boolean", "category", "date" or "text" */
   size_t level_count;
   const char* const* levels; /* Of a category. */
 } priorfit_input;

@@ -37,7 +37,9 @@ struct ColumnSchema {
   std::vector<std::string> levels;   ///< Of a category; a level's code is its position.
   std::vector<DatePart> date_parts;  ///< Of a date: the features that it becomes.
 
-  bool used() const { return type != ColumnType::kText && type != ColumnType::kIgnored; }
+  size_t summaries = 0;  ///< Of a text: how many features stand for it among the other columns.
+
+  bool used() const { return type != ColumnType::kIgnored; }
 };
 
 struct TargetSchema {
@@ -75,6 +77,7 @@ struct Schema {
   TargetSchema target;
 
   std::vector<Feature> features() const;
+  size_t text_columns() const;
 };
 
 }  // namespace priorfit

@@ -28,7 +28,12 @@ class TextCells {
     offsets_.push_back(bytes_.size());
   }
   void append(const TextCells& more);
+  void clear() {
+    bytes_.clear();
+    offsets_.resize(1);
+  }
   size_t size() const { return offsets_.size() - 1; }
+  size_t bytes() const { return bytes_.size(); }
   std::string_view operator[](size_t row) const {
     return {bytes_.data() + offsets_[row], offsets_[row + 1] - offsets_[row]};
   }

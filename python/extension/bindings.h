@@ -11,6 +11,7 @@ void bind_table(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_layers(nb::module_& module);
 void bind_fit(nb::module_& module);
+void bind_text(nb::module_& module);
 void bind_grid(nb::module_& module);
 void bind_select(nb::module_& module);
 

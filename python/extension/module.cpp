@@ -27,6 +27,7 @@ NB_MODULE(_core, module) {  // NOLINT: nanobind's macro
   python::bind_model(module);
   python::bind_fit(module);
   python::bind_layers(module);
+  python::bind_text(module);
   python::bind_grid(module);
   python::bind_select(module);
 }

@@ -40,6 +40,7 @@ FitOptions to_options(const OptionReader& given) {
                      .weight = given.get<std::string>("weight")};
   given.read("target", options.target);
   given.read("model", options.model);
+  given.read("experts", options.experts);
   given.read("refit", options.refit);
   given.read("threads", options.threads);
   given.read("seed", options.seed);

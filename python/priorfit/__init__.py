@@ -13,14 +13,16 @@ if TYPE_CHECKING:
     from ._core import InputError
     from ._core import version as __version__
     from ._estimators import Classifier, Regressor, load
+    from ._text import tfidf
 
-__all__ = ["Classifier", "InputError", "Regressor", "__version__", "load", "meta", "nn"]
+__all__ = ["Classifier", "InputError", "Regressor", "__version__", "load", "meta", "nn", "tfidf"]
 
 # Names resolve on first use, since scikit-learn takes most of a second to import.
 _SOURCES = {
     "Classifier": ("._estimators", "Classifier"),
     "Regressor": ("._estimators", "Regressor"),
     "load": ("._estimators", "load"),
+    "tfidf": ("._text", "tfidf"),
     "InputError": ("._core", "InputError"),
     "__version__": ("._core", "version"),
 }

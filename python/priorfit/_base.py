@@ -29,11 +29,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     time : seconds, or text such as "5m". By default the budget is counted in work: about 10 s
         for 10,000 rows on two cores, with a result that repeats exactly.
     metric : what to optimise, such as "rmse", "roc_auc" or "log_loss".
-    model : "auto", "gbdt", "gbdt-prep", "forest", "linear", "svm", "tabm", "mlp" or "tabpack".
+    model : "auto", "gbdt", "gbdt-prep", "forest", "linear", "svm", "tabm", "mlp", "tabpack",
+        "text", or one of its tiers: "text-simple", "text-medium" or "text-complex".
     params : hyperparameters; if given, just this one configuration is fitted.
     portfolio : a JSON file of configurations to fit in place of the built-in ones.
     k : fit exactly the first `k` configurations.
     rule : "ensemble" blends the trials, and "best" keeps one.
+    experts : a file from `priorfit meta experts`, to choose a text model's tier.
     folds : the number of folds, or 1 for a holdout.
     refit : keep fits on all rows, not the average of the folds' fits.
     weight, group, order_by : columns of X that hold row weights, groups or time order.
@@ -63,6 +65,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         portfolio: str | PathLike[str] | None = None,
         k: int | None = None,
         rule: Literal["ensemble", "best"] | None = None,
+        experts: str | PathLike[str] | None = None,
         folds: int | None = None,
         refit: bool | None = None,
         weight: str | None = None,
@@ -83,6 +86,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.portfolio = portfolio
         self.k = k
         self.rule = rule
+        self.experts = experts
         self.folds = folds
         self.refit = refit
         self.weight = weight

@@ -32,7 +32,18 @@ bool is_word(std::string_view text, std::string_view lowercase) {
   return std::ranges::equal(text, lowercase, {}, to_lower);
 }
 
+bool is_ascii(std::string_view text) {
+  unsigned bits = 0;
+  for (const unsigned char byte : text) bits |= byte;  // With no early exit, it vectorises.
+  return bits < 0x80;
+}
+
 std::string fold_case(std::string_view text) {
+  if (is_ascii(text)) {
+    std::string lowered(text);
+    std::ranges::transform(lowered, lowered.begin(), to_lower);
+    return lowered;
+  }
   utf8proc_uint8_t* folded = nullptr;
   const utf8proc_ssize_t size = utf8proc_map(
       reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &folded,

@@ -18,6 +18,8 @@ std::string_view trim(std::string_view text);
 /// Whether `text` is the ASCII word `lowercase`, in any letter case.
 bool is_word(std::string_view text, std::string_view lowercase);
 
+bool is_ascii(std::string_view text);
+
 /// Unicode case folding and NFKC: texts that read the same fold to the same bytes.
 std::string fold_case(std::string_view text);
 

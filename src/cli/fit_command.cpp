@@ -15,6 +15,7 @@
 #include "cli/progress_bar.h"
 #include "cli/text_report.h"
 #include "io/prediction_csv.h"
+#include "io/prediction_npy.h"
 #include "priorfit/priorfit.h"
 #include "table/labelled_rows.h"
 
@@ -87,7 +88,11 @@ std::optional<Evaluation> run_test(const FitRequest& request, const Model& model
       .predict = {.threads = options.threads, .spelling = options.spelling, .warn = warn}};
   if (options.weight && test.find(*options.weight) != nullptr) scoring.weight = options.weight;
   const Predictions predictions = model.predict(test, scoring.predict);
-  if (!request.predictions.empty()) {
+  if (names_npy(request.predictions)) {
+    PredictionNpy npy(model.schema().target);
+    npy.add(predictions);
+    write_file(destination(request.predictions, model), npy.bytes());
+  } else if (!request.predictions.empty()) {
     write_file(
         destination(request.predictions, model),
         PredictionCsv(model.schema().target, {}, request.verbatim).format(test, predictions));
@@ -100,7 +105,7 @@ std::optional<Evaluation> run_test(const FitRequest& request, const Model& model
 void run_fit(const FitRequest& request) {
   const Stopwatch clock;
   check_output(request.out, {request.table, request.test, request.validation, request.portfolio,
-                             request.predictions});
+                             request.predictions, request.options.experts.native()});
   if (!request.predictions.empty()) {
     check_output(request.predictions,
                  {request.table, request.test, request.validation, request.portfolio});

@@ -54,8 +54,10 @@ void add_model_options(CLI::App& command, FitRequest& request) {
   FitOptions& options = request.options;
   command.option_defaults()->group("Models");
   command
-      .add_option("--model", options.model,
-                  "auto, gbdt, gbdt-prep, forest, linear, svm, tabm, mlp or tabpack")
+      .add_option(
+          "--model", options.model,
+          "auto, gbdt, gbdt-prep, forest, linear, svm, tabm, mlp, tabpack, text, text-simple, "
+          "text-medium or text-complex")
       ->type_name("FAMILY")
       ->capture_default_str();
   add_pairs(
@@ -74,6 +76,10 @@ void add_model_options(CLI::App& command, FitRequest& request) {
                                         "Show a family's hyperparameters and exit")
       ->type_name("FAMILY")
       ->trigger_on_parse();
+  command
+      .add_option("--experts", options.experts,
+                  "Those that choose a text model's tier, from meta experts")
+      ->type_name("FILE");
   command
       .add_option("--portfolio", request.portfolio,
                   request.tuning ? "A JSON file of configurations to try first"

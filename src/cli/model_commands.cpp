@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -11,6 +12,7 @@
 #include "cli/options.h"
 #include "cli/text_report.h"
 #include "io/prediction_csv.h"
+#include "io/prediction_npy.h"
 #include "priorfit/priorfit.h"
 
 // The commands that use a saved model.
@@ -54,11 +56,19 @@ void run_predict(const Request& request) {
     file.emplace(request.out);
   }
   PredictionCsv csv(model.schema().target, request.keep, request.verbatim);
+  PredictionNpy npy(model.schema().target);
+  const bool numpy = names_npy(request.out);
+  if (numpy && !request.keep.empty()) reject("a .npy file holds only numbers, so --keep needs CSV");
   const auto write = [&](const Table& batch, const Predictions& predictions) {
+    if (numpy) {
+      npy.add(predictions);
+      return;
+    }
     const std::string_view lines = csv.format(batch, predictions);
     file ? file->write(lines) : print(lines);
   };
   model.predict(*stream, write, request.options.predict);
+  if (file && numpy) file->write(npy.bytes());
   if (file) file->commit();
 }
 
@@ -86,7 +96,9 @@ void run_export(const Request& request) {
 
 void add_predict(CLI::App& app) {
   auto [command, request] = add_command(app, "predict", "Predict a table, as CSV", run_predict);
-  command.add_option("--out", request.out, "Where to write (default: standard output)")
+  command
+      .add_option("--out", request.out,
+                  "Where to write: CSV, or FILE.npy (default: standard output)")
       ->type_name("FILE");
   command.add_option("--keep", request.keep, "Columns to copy to the output, separated by commas")
       ->type_name("COLS")

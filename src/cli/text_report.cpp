@@ -44,9 +44,9 @@ std::string param_text(const Params::value_type& param) {
 std::string summary(const TrialReport& trial) {
   constexpr size_t kFew = 3;
   constexpr std::array kChief{
-      "learning_rate", "num_leaves",  "extra_trees",  "members",          "width",
-      "blocks",        "embedding",   "max_features", "min_samples_leaf", "method",
-      "kernel",        "gamma_scale", "loss",         "encoder"};
+      "learning_rate", "num_leaves",   "extra_trees",      "members",    "width",  "blocks",
+      "embedding",     "max_features", "min_samples_leaf", "method",     "kernel", "gamma_scale",
+      "loss",          "encoder",      "ngrams",           "characters", "C",      "components"};
   std::string text = printable(trial.config.family);
   for (const auto& param : trial.config.params) {
     const bool shown =
@@ -112,10 +112,12 @@ std::string leaderboard_text(const FitReport& report, size_t rows) {
                      fmt::to_string(trial.rounds), summary(trial)});
   }
   return fmt::format(
-      "Leaderboard: {} of {} on {}, validated on {}\n{}\nValidation loss: {:.6g} ({}), with {}\n",
-      lines.size() - 1, count_of(trials.size(), "trial"), count_of(report.rows, "row"),
-      report.validation, aligned(lines), report.validation_loss, loss_name(report.metric),
-      count_of(members, "member"));
+             "Leaderboard: {} of {} on {}, validated on {}\n{}\nValidation loss: {:.6g} ({}), with "
+             "{}\n",
+             lines.size() - 1, count_of(trials.size(), "trial"), count_of(report.rows, "row"),
+             report.validation, aligned(lines), report.validation_loss, loss_name(report.metric),
+             count_of(members, "member")) +
+         (report.choice.empty() ? "" : fmt::format("Text: {}\n", printable(report.choice, 200)));
 }
 
 std::string members_text(const FitReport& report) {

@@ -11,15 +11,17 @@
 #include "learners/kernel/svm.h"
 #include "learners/linear/linear.h"
 #include "learners/neural/families.h"
+#include "learners/text/families.h"
 #include "learners/trees/forest.h"
 #include "learners/trees/gbdt.h"
 
 namespace priorfit {
 
 std::span<const Family> all_families() {
-  static const std::array families{gbdt_family(),    gbdt_prep_family(),  forest_family(),
-                                   linear_family(),  svm_family(),        nn::tabm_family(),
-                                   nn::mlp_family(), nn::tabpack_family()};
+  static const std::array families{gbdt_family(),        gbdt_prep_family(),   forest_family(),
+                                   linear_family(),      svm_family(),         nn::tabm_family(),
+                                   nn::mlp_family(),     nn::tabpack_family(), simple_text_family(),
+                                   medium_text_family(), complex_text_family()};
   return families;
 }
 
@@ -31,6 +33,13 @@ const Family& find_family(std::string_view name) {
            fmt::join(families | std::views::transform(&Family::name), ", "));
   }
   return *found;
+}
+
+double estimate_work(const Problem& problem, const Config& config) {
+  size_t rows = 0;
+  for (const Fold& fold : problem.split->folds) rows += fold.training.size();
+  return find_family(config.family).estimate_work(config.params, *problem.data) *
+         static_cast<double>(rows) / static_cast<double>(problem.data->training_rows);
 }
 
 std::string describe_hyperparameters(const std::string& family) {

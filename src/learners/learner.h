@@ -25,12 +25,15 @@ namespace priorfit {
 /// Raise it with any change to what a config learns, so that stored trials are not reused.
 constexpr uint64_t kLearnerVersion = 1;
 
+class TextCache;
+
 /// What every trial of a fit learns from. All of it outlives the trials.
 struct Problem {
   const Dataset* data;
   const Split* split;
   ThreadPool* pool;
-  bool log_target = false;  ///< Errors count in log(1 + target).
+  TextCache* texts = nullptr;  ///< Needed only if the data has any.
+  bool log_target = false;     ///< Errors count in log(1 + target).
 };
 
 /// The best that a trial has reached.
@@ -95,6 +98,19 @@ struct Family {
   /// A likeness of `params` for about `share` of the work, in fewer rounds or epochs. Null if the
   /// family has neither.
   Params (*shorten)(Params params, double share) = nullptr;
+};
+
+/// For a family whose trials share nothing of their own.
+template <typename Kind>
+class TrialMaker final : public Learner {
+ public:
+  explicit TrialMaker(const Problem& problem) : problem_(problem) {}
+  std::unique_ptr<Trial> start(const Params& params, uint64_t seed) override {
+    return std::make_unique<Kind>(problem_, params, seed);
+  }
+
+ private:
+  Problem problem_;
 };
 
 template <typename Kind>

@@ -30,13 +30,6 @@ ParamValue read_value(const Json& value) {
   return value.get<std::string>();
 }
 
-Params read_params(const Json& object) {
-  Params params;
-  for (const auto& [name, value] : object.get_ref<const Json::object_t&>())
-    params.emplace(name, read_value(value));
-  return params;
-}
-
 /// A record of PriorTune's LightGBM bank. Our generators draw from the trial's seed.
 Config read_lightgbm_record(const Json& record, bool allow_prep) {
   Config config{.params = read_params(record.at("lightgbm"))};
@@ -103,6 +96,13 @@ Json lightgbm_record(const Config& config) {
 }
 
 }  // namespace
+
+Params read_params(const Json& object) {
+  Params params;
+  for (const auto& [name, value] : object.get_ref<const Json::object_t&>())
+    params.emplace(name, read_value(value));
+  return params;
+}
 
 Json record_of(const Config& config) {
   if (config.family.starts_with("gbdt")) return lightgbm_record(config);

@@ -22,7 +22,8 @@ void standardize(EncodedLevels& encoded) {
 
 }  // namespace
 
-ScaledTable::ScaledTable(const Problem& problem, ScalingMethod method)
+ScaledTable::ScaledTable(const Problem& problem, ScalingMethod method,
+                         std::vector<StagePtr> sources)
     : data_(problem.data), labels_(problem), readout_{.link = link_for(problem)} {
   ScaledInputs scaled = fit_scaling(*data_, method, *problem.pool);
   values_.reset(data_->rows(), scaled.scaling.columns.size());
@@ -32,7 +33,7 @@ ScaledTable::ScaledTable(const Problem& problem, ScalingMethod method)
                            std::cref(scale));
   });
   inputs_ = std::move(scaled.inputs);
-  stage_ = make_stage(std::move(scaled.scaling));
+  stage_ = make_stage(std::move(scaled.scaling), std::move(sources));
 
   const TargetSchema& target = data_->schema.target;
   Moments moments{.mean = 0, .deviation = 1};

@@ -23,7 +23,8 @@ struct ScaledFold {
 /// A problem as linear and kernel models read it. Trials share it.
 class ScaledTable {
  public:
-  ScaledTable(const Problem& problem, ScalingMethod method);
+  /// `sources` is the stage that makes the problem's features, or nothing if they are the table's.
+  ScaledTable(const Problem& problem, ScalingMethod method, std::vector<StagePtr> sources = {});
 
   /// With categories left as codes.
   ScaledFold fold(const Rows& training, const Rows& validation) const;

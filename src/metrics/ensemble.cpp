@@ -18,9 +18,11 @@ Ensemble select_ensemble(std::span<const Matrix* const> candidates, const Judge&
   std::vector<double> losses(candidates.size());
   while (ensemble.steps < steps) {
     const double count = votes() + 1;
+    const bool full =
+        candidates.size() - std::ranges::count(ensemble.weights, 0) >= rule.most_members;
     pool.for_each(candidates.size(), [&](size_t i) {
       losses[i] = kUseless;
-      if (rule.distinct && ensemble.weights[i] > 0) return;
+      if (ensemble.weights[i] > 0 ? rule.distinct : full) return;
       Matrix average = sum;
       std::ranges::transform(sum.values(), candidates[i]->values(), average.values().begin(),
                              [count](double a, double b) { return (a + b) / count; });

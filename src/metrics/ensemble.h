@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct EnsembleRule {
   size_t steps = 1;
   /// If set, no candidate is taken twice, and selection ends when none lowers the loss.
   bool distinct = false;
+  size_t most_members = std::numeric_limits<size_t>::max();
   /// Empty, or the votes that each candidate starts with.
   std::vector<double> head_start;
   /// May end selection after any step.

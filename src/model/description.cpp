@@ -57,6 +57,7 @@ Json describe(const Model& model) {
           {"class_factors", target.class_factors},
           {"calibrated", std::holds_alternative<Calibration>(
                              model.parts().graph.steps().back().stage->operation)},
+          {"choice", report.choice.empty() ? Json() : Json(report.choice)},
           {"rows", report.rows},
           {"seed", report.seed},
           {"interrupted", report.interrupted},

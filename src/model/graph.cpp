@@ -9,6 +9,7 @@ namespace {
 /// Runs one step of each kind.
 struct StepRunner {
   MatrixView features;
+  TextView texts;
   std::span<const size_t> inputs;
   Graph::Scratch* scratch;
   Graph::Scratch::Output* output;
@@ -42,6 +43,22 @@ struct StepRunner {
   void operator()(const Calibration& calibration) const {
     calibration.apply(numbers(), output->numbers);
   }
+  void operator()(const Analyzer& analyzer) const {
+    output->terms.clear();
+    for (size_t row = 0; row < texts.rows; ++row)
+      analyzer.count(texts(row, analyzer.column), scratch->analyzer, output->terms);
+  }
+  void operator()(const Vocabulary& vocabulary) const {
+    vocabulary.apply(input(0).terms, output->sparse);
+    output->width = vocabulary.idf.size();
+  }
+  void operator()(const Projection& projection) const {
+    scratch->scores.reset(features.rows, projection.readout.scores());
+    for (size_t i = 0, first_term = 0; i < inputs.size(); first_term += input(i++).width) {
+      projection.add_scores(input(i).sparse, first_term, scratch->scores);
+    }
+    projection.finish(scratch->scores, output->numbers);
+  }
   void operator()(const Blend& blend) const {
     output->numbers.reset(features.rows, input(0).numbers.columns());
     for (size_t member = 0; member < inputs.size(); ++member) {
@@ -73,10 +90,11 @@ size_t Graph::add(const StagePtr& stage) {
   return steps_.size() - 1;
 }
 
-const Matrix& Graph::run(MatrixView features, Scratch& scratch) const {
+const Matrix& Graph::run(MatrixView features, Scratch& scratch, TextView texts) const {
   if (scratch.outputs.size() < steps_.size()) scratch.outputs.resize(steps_.size());
   for (size_t i = 0; i < steps_.size(); ++i) {
     const StepRunner runner{.features = features,
+                            .texts = texts,
                             .inputs = steps_[i].inputs,
                             .scratch = &scratch,
                             .output = &scratch.outputs[i]};

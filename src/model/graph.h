@@ -14,6 +14,9 @@
 #include "model/linear.h"
 #include "model/neural/network.h"
 #include "model/scaling.h"
+#include "model/text/projection.h"
+#include "model/text/vocabulary.h"
+#include "table/texts.h"
 
 namespace priorfit {
 
@@ -25,10 +28,11 @@ struct Blend {
 struct Stage;
 using StagePtr = std::shared_ptr<const Stage>;
 
-/// A fitted step, and the stages that feed it. A stage with no inputs reads the features.
+/// A fitted step, and the stages that feed it. A stage with no inputs reads the features, or if it
+/// is an analyzer, a text.
 struct Stage {
   std::variant<Generation, Binning, Scaling, Forest, nn::Network, Linear, KernelMachine, Blend,
-               Calibration>
+               Calibration, Analyzer, Vocabulary, Projection>
       operation;
   std::vector<StagePtr> inputs;
 };
@@ -55,19 +59,23 @@ class Graph {
     struct Output {
       Matrix numbers;
       BinColumns bins;
+      Ragged<Term> terms;
+      SparseRows sparse;
+      size_t width = 0;  ///< Of those.
     };
     std::vector<Output> outputs;
     Forest::Scratch forest;
     std::vector<float> similarities;
     Matrix scores;
     nn::Network::Scratch network;
+    Analyzer::Scratch analyzer;
   };
 
   explicit Graph(const StagePtr& output);
 
   std::span<const Step> steps() const { return steps_; }
   /// The predictions, which live in `scratch`.
-  const Matrix& run(MatrixView features, Scratch& scratch) const;
+  const Matrix& run(MatrixView features, Scratch& scratch, TextView texts = {}) const;
 
  private:
   size_t add(const StagePtr& stage);

@@ -34,9 +34,10 @@ std::vector<double> member_weights(const Graph& graph) {
   return weights;
 }
 
-void run_each_member(const Graph& graph, MatrixView features, const nn::MemberSink& sink) {
+void run_each_member(const Graph& graph, MatrixView features, TextView texts,
+                     const nn::MemberSink& sink) {
   Graph::Scratch scratch;
-  graph.run(features, scratch);
+  graph.run(features, scratch, texts);
   size_t first = 0;
   for (const WeightedStep& blended : blended_steps(graph)) {
     const Graph::Step& step = graph.steps()[blended.step];

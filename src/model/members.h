@@ -19,6 +19,7 @@ std::vector<WeightedStep> blended_steps(const Graph& graph);
 
 /// A network has its own members, and any other stage is one.
 std::vector<double> member_weights(const Graph& graph);
-void run_each_member(const Graph& graph, MatrixView features, const nn::MemberSink& sink);
+void run_each_member(const Graph& graph, MatrixView features, TextView texts,
+                     const nn::MemberSink& sink);
 
 }  // namespace priorfit

@@ -17,29 +17,62 @@ namespace {
 /// their bins stay in the cache.
 constexpr size_t kBlockRows = 1024;
 
-void predict_block(const Graph& graph, MatrixView features, double* out) {
-  Graph::Scratch scratch;
-  write_rows(graph.run(features, scratch).view(), out);
-}
+/// Some rows, as a model reads them.
+struct Block {
+  Matrix features;
+  TextCells texts;
 
-Predictions run_blocks(const Model::Parts& model, const Matrix& features, ThreadPool& pool) {
+  void reset(const Encoder& encoder, size_t rows) {
+    features.reset(rows, encoder.features());
+    texts.clear();
+  }
+  void set_row(const Encoder& encoder, std::span<const Cell> cells, size_t row) {
+    encoder.encode_row(cells, features, row);
+    encoder.add_texts(cells, texts);
+  }
+  TextView text_view(const Encoder& encoder) const {
+    return encoder.view_of(texts, features.rows());
+  }
+
+  /// Fills in the features that stand for texts, from `begin` to `end`.
+  void summarize(const Model::Parts& model, size_t begin, size_t end, Graph::Scratch& scratch) {
+    auto summary = model.summaries.begin();
+    for (size_t i = 0; summary != model.summaries.end(); ++i) {
+      const Encoder::Input& input = model.encoder.inputs()[i];
+      if (input.column.summaries == 0) continue;
+      const Matrix& values = (summary++)->run({.rows = end - begin}, scratch,
+                                              text_view(model.encoder).slice(begin, end - begin));
+      for (size_t k = 0; k < values.columns(); ++k)
+        std::ranges::copy(values.column(k), &features(begin, input.first_feature + k));
+    }
+  }
+
+  const Matrix& predict(const Model::Parts& model, size_t begin, size_t end,
+                        Graph::Scratch& scratch) {
+    summarize(model, begin, end, scratch);
+    return model.graph.run(features.view().slice(begin, end - begin), scratch,
+                           text_view(model.encoder).slice(begin, end - begin));
+  }
+};
+
+Predictions run_blocks(const Model::Parts& model, Block all, ThreadPool& pool) {
   const size_t width = model.schema.target.outputs();
   Predictions predictions{.width = width,
-                          .values = std::vector<double>(features.rows() * width),
+                          .values = std::vector<double>(all.features.rows() * width),
                           .class_factors = model.schema.target.class_factors};
-  pool.for_chunks(features.rows(), kBlockRows, [&](size_t begin, size_t end) {
-    predict_block(model.graph, features.view().slice(begin, end - begin),
-                  &predictions.values[begin * width]);
+  pool.for_chunks(all.features.rows(), kBlockRows, [&](size_t begin, size_t end) {
+    Graph::Scratch scratch;
+    write_rows(all.predict(model, begin, end, scratch).view(), &predictions.values[begin * width]);
   });
   return predictions;
 }
 
-Matrix encode(const Model::Parts& model, const Table& table, const PredictOptions& options,
-              ThreadPool& pool) {
+Block encode(const Model::Parts& model, const Table& table, const PredictOptions& options,
+             ThreadPool& pool) {
   TableEncoder encoder(model.encoder, options.spelling);
-  Matrix features = encoder.encode(table, pool);
+  Block all{.features = encoder.encode(table, pool), .texts = model.encoder.texts_of(table)};
   encoder.report(options.warn);
-  return features;
+  return all;
 }
 
 /// No more than there are blocks: starting a thread takes longer than a small prediction.
@@ -62,10 +95,12 @@ size_t Predictions::best_class(size_t row) const {
   return choose_class((*this)[row], class_factors);
 }
 
-Model make_model(Schema schema, const StagePtr& output, FitReport report) {
+Model make_model(Schema schema, const StagePtr& output, FitReport report,
+                 std::span<const StagePtr> summaries) {
   Encoder encoder(schema);
-  return Model(std::make_shared<const Model::Parts>(std::move(schema), std::move(encoder),
-                                                    Graph(output), std::move(report)));
+  return Model(std::make_shared<const Model::Parts>(
+      std::move(schema), std::move(encoder), std::vector<Graph>(summaries.begin(), summaries.end()),
+      Graph(output), std::move(report)));
 }
 
 Model::Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
@@ -87,7 +122,8 @@ Predictions Model::predict(const Table& table, const PredictOptions& options) co
 
 MemberPredictions Model::predict_members(const Table& table, const PredictOptions& options) const {
   ThreadPool pool(threads_for(table.rows(), options.threads));
-  const Matrix features = encode(*parts_, table, options, pool);
+  Block block = encode(*parts_, table, options, pool);
+  const Matrix& features = block.features;
   MemberPredictions all{.weights = member_weights(parts_->graph),
                         .width = schema().target.outputs()};
   const size_t members = all.weights.size();
@@ -99,7 +135,10 @@ MemberPredictions Model::predict_members(const Table& table, const PredictOption
         for (size_t k = 0; k < all.width; ++k) out[k] = part(row, k);
       }
     };
-    run_each_member(parts_->graph, features.view().slice(begin, end - begin), copy);
+    Graph::Scratch scratch;
+    block.summarize(*parts_, begin, end, scratch);
+    run_each_member(parts_->graph, features.view().slice(begin, end - begin),
+                    block.text_view(parts_->encoder).slice(begin, end - begin), copy);
   });
   return all;
 }
@@ -113,7 +152,10 @@ void Model::predict(TableStream& stream,
   const std::launch reading = pool.size() > 1 ? std::launch::async : std::launch::deferred;
   for (std::optional<Table> batch = stream.next(); batch;) {
     auto next = std::async(reading, [&stream] { return stream.next(); });
-    sink(*batch, run_blocks(*parts_, encoder.encode(*batch, pool), pool));
+    sink(*batch, run_blocks(*parts_,
+                            {.features = encoder.encode(*batch, pool),
+                             .texts = parts_->encoder.texts_of(*batch)},
+                            pool));
     batch = next.get();
   }
   encoder.report(options.warn);
@@ -122,11 +164,11 @@ void Model::predict(TableStream& stream,
 void Model::predict_row(std::span<const Cell> cells, std::span<double> out) const {
   require_sizes(*parts_, 1, cells.size(), out.size());
   // Kept between calls, so that a prediction allocates nothing.
-  thread_local Matrix features;
+  thread_local Block block;
   thread_local Graph::Scratch scratch;
-  features.reset(1, parts_->encoder.features());
-  parts_->encoder.encode_row(cells, features, 0);
-  std::ranges::copy(parts_->graph.run(features.view(), scratch).values(), out.begin());
+  block.reset(parts_->encoder, 1);
+  block.set_row(parts_->encoder, cells, 0);
+  std::ranges::copy(block.predict(*parts_, 0, 1, scratch).values(), out.begin());
 }
 
 void Model::predict_rows(std::span<const Cell> cells, std::span<double> out, int threads) const {
@@ -137,15 +179,17 @@ void Model::predict_rows(std::span<const Cell> cells, std::span<double> out, int
   require_sizes(*parts_, rows, cells.size(), out.size());
   ThreadPool(threads_for(rows, threads))
       .for_chunks(rows, kBlockRows, [&](size_t begin, size_t end) {
-        Matrix features(end - begin, encoder.features());
+        Block block;
+        block.reset(encoder, end - begin);
         for (size_t row = begin; row < end; ++row) {
           try {
-            encoder.encode_row(cells.subspan(row * inputs, inputs), features, row - begin);
+            block.set_row(encoder, cells.subspan(row * inputs, inputs), row - begin);
           } catch (const InputError& error) {
             reject("row {}, {}", row + 1, error.what());
           }
         }
-        predict_block(parts_->graph, features.view(), &out[begin * width]);
+        Graph::Scratch scratch;
+        write_rows(block.predict(*parts_, 0, end - begin, scratch).view(), &out[begin * width]);
       });
 }
 

@@ -12,11 +12,13 @@ namespace priorfit {
 struct Model::Parts {
   Schema schema;
   Encoder encoder;
+  std::vector<Graph> summaries;  ///< For each text column that has any: they make its features.
   Graph graph;
   FitReport report;
 };
 
 /// The model that predicts what `output` gives on the features of `schema`.
-Model make_model(Schema schema, const StagePtr& output, FitReport report);
+Model make_model(Schema schema, const StagePtr& output, FitReport report,
+                 std::span<const StagePtr> summaries = {});
 
 }  // namespace priorfit

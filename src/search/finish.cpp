@@ -13,6 +13,9 @@
 namespace priorfit {
 namespace {
 
+/// Each holds megabytes of weights, and more add little.
+constexpr size_t kMostTextMembers = 5;
+
 /// Blending may use a little of the margin that a time limit has, and must not delay a stop for
 /// long.
 double blending_deadline(const Setup& setup) {
@@ -63,6 +66,7 @@ Snapshot blend(Setup& setup, std::vector<TrialResult>& results) {
                              : *setup.metric;
   const EnsembleRule rule{
       .steps = best_only ? 1 : kEnsembleSteps,
+      .most_members = setup.reads_only_text() ? kMostTextMembers : candidates.size(),
       .head_start = best_only ? std::vector<double>() : head_start(setup, ranked),
       .out_of_time = [&, limit = blending_deadline(setup)] {
         return setup.stop.clock.seconds() > limit;
@@ -82,7 +86,7 @@ Snapshot blend(Setup& setup, std::vector<TrialResult>& results) {
 
 }  // namespace
 
-Model finish(Setup& setup, std::vector<TrialResult> results) {
+Model finish(Setup& setup, std::vector<TrialResult> results, std::string choice) {
   Snapshot output = blend(setup, results);
   TargetSchema& target = setup.data.schema.target;
   if (target.task != Task::kRegression) {
@@ -101,9 +105,10 @@ Model finish(Setup& setup, std::vector<TrialResult> results) {
                    .validation_loss = setup.metric->loss(setup.outcomes(output.predictions)),
                    .rows = setup.data.training_rows,
                    .seed = setup.options->seed,
-                   .interrupted = setup.stop.requested()};
+                   .interrupted = setup.stop.requested(),
+                   .choice = std::move(choice)};
   for (TrialResult& result : results) report.trials.push_back(std::move(result.report));
-  return make_model(setup.data.schema, output.member, std::move(report));
+  return make_model(setup.data.schema, output.member, std::move(report), setup.summaries);
 }
 
 }  // namespace priorfit

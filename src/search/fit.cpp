@@ -7,12 +7,15 @@
 #include "search/lineup.h"
 #include "search/schedule.h"
 #include "search/setup.h"
+#include "search/text/text_search.h"
 
 namespace priorfit {
 
 Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) {
   const Lineup lineup(options);
   Setup setup(table, options, hooks, lineup, Setup::Folds::kByBudget);
+  if (setup.reads_only_text() && lineup.adaptable() && !options.model.starts_with("text-"))
+    return fit_text(setup);
   const double work = options.time || lineup.exact() ? std::numeric_limits<double>::infinity()
                                                      : Budget::default_work(setup.data);
   StopSignal stop = setup.stop;

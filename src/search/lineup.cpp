@@ -50,12 +50,13 @@ double smoothness_of(const Dataset& data) {
 }  // namespace
 
 const Family& named_family(const FitOptions& options) {
-  return find_family(options.model == "auto" ? "gbdt" : options.model);
+  if (options.model == "auto") return find_family("gbdt");
+  return find_family(options.model == "text" ? "text-simple" : options.model);
 }
 
-std::vector<Lineup::Turn> Lineup::turns_for(const std::string& model) {
+std::vector<Lineup::Turn> Lineup::turns_for(const FitOptions& options) {
   const auto whole = [](const Dataset& /*data*/) { return 1.0; };
-  if (model != "auto") return {{.family = &find_family(model), .share = whole}};
+  if (options.model != "auto") return {{.family = &named_family(options), .share = whole}};
   constexpr double kMostKernelRows = 4000;
   return {
       {.family = &find_family("gbdt"), .share = whole},
@@ -68,11 +69,13 @@ std::vector<Lineup::Turn> Lineup::turns_for(const std::string& model) {
            [](const Dataset& data) {
              return rows_of(data) > kMostKernelRows ? 0 : 0.15 + 0.2 * smoothness_of(data);
            }},
-      {.family = &find_family("forest"), .share = [](const Dataset& /*data*/) { return 0.15; }}};
+      {.family = &find_family("forest"), .share = [](const Dataset& /*data*/) { return 0.15; }},
+      {.family = &find_family("text-simple"),
+       .share = [](const Dataset& data) { return data.texts.size() > 0 ? 0.7 : 0; }}};
 }
 
 Lineup::Lineup(const FitOptions& options)
-    : turns_(turns_for(options.model)),
+    : turns_(turns_for(options)),
       given_(given_configs(options, named_family(options))),
       size_(given_.empty() ? std::min(kBankSize, turns_.front().family->bank_size) : given_.size()),
       exact_(options.k || !options.params.empty()) {
@@ -91,7 +94,8 @@ Config Lineup::next(const Dataset& data) {
   ++taken_;
   if (!given_.empty()) return given_[taken_ - 1];
   const auto share_of = [&](const Turn& turn) {
-    return turn.position < turn.family->bank_size ? turn.share(data) : 0;
+    const bool has_input = data.features.columns() > 0 || turn.family->name.starts_with("text");
+    return has_input && turn.position < turn.family->bank_size ? turn.share(data) : 0;
   };
   Turn& turn = *std::ranges::min_element(turns_, {}, [&](const Turn& other) {
     return share_of(other) > 0 ? other.work / share_of(other)

@@ -37,7 +37,7 @@ class Lineup {
     double work = 0;
   };
 
-  static std::vector<Turn> turns_for(const std::string& model);
+  static std::vector<Turn> turns_for(const FitOptions& options);
 
   std::vector<Turn> turns_;
   Portfolio given_;

@@ -102,13 +102,6 @@ class Schedule {
         std::clamp<double>(trials_left / kTrialsLeftPerRunning, 1, kMaxRunning));
   }
 
-  double estimate_work(const Family& family, const Params& params) const {
-    size_t rows = 0;
-    for (const Fold& fold : problem_.split->folds) rows += fold.training.size();
-    return family.estimate_work(params, *problem_.data) * static_cast<double>(rows) /
-           static_cast<double>(problem_.data->training_rows);
-  }
-
   /// Fits `config` to what is left of the budget, and returns whether it is worth starting.
   bool adapt(const Family& family, Config& config) {
     const FamilyState& state = families_[&family];
@@ -118,7 +111,7 @@ class Schedule {
     const double allowed =
         std::max(budget_.left(), 1e-3) * (results_.empty() ? std::max(share, 0.5) : share);
     const auto shortfall = [&] {
-      return state.work / state.estimate * estimate_work(family, config.params) / allowed;
+      return state.work / state.estimate * estimate_work(problem_, config) / allowed;
     };
     if (shortfall() > 1) config.params = family.hasten(config.params, shortfall());
     // Even a trial that is cut short must first prepare its features, which nothing can stop.
@@ -134,7 +127,7 @@ class Schedule {
     results_.emplace_back().report.config = config;
     FamilyState& state = families_[&family];
     Running& running = running_.emplace_back(Running{.position = position, .family = &state});
-    running.estimate = estimate_work(family, config.params);
+    running.estimate = estimate_work(problem_, config);
     attempt(running.error, [&] {
       if (!state.learner) state.learner = family.make_learner(problem_);
       running.trial = state.learner->start(config.params, derive_seed(seed_, position));

@@ -5,6 +5,7 @@
 
 #include "base/stop_signal.h"
 #include "base/thread_pool.h"
+#include "features/text/tfidf.h"
 #include "learners/learner.h"
 #include "metrics/ensemble.h"
 #include "metrics/metrics.h"
@@ -24,8 +25,13 @@ struct Setup {
         Folds folds);
 
   Problem problem() {
-    return {.data = &data, .split = &split, .pool = &pool, .log_target = metric->name == "rmsle"};
+    return {.data = &data,
+            .split = &split,
+            .pool = &pool,
+            .texts = &texts,
+            .log_target = metric->name == "rmsle"};
   }
+  bool reads_only_text() const { return data.features.columns() == 0; }
   Outcomes outcomes(const Matrix& predictions) const {
     return {.target = &data.schema.target,
             .labels = &labels,
@@ -41,6 +47,8 @@ struct Setup {
   StopSignal stop;
   ThreadPool pool;
   Dataset data;
+  TextCache texts{data, pool};
+  std::vector<StagePtr> summaries;  ///< What made the features that stand for texts.
   Split split;
   Labels labels;  ///< Of the validation rows.
   std::vector<size_t> fold_ends;

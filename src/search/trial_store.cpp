@@ -33,6 +33,7 @@ uint64_t fingerprint_of(const Setup& setup) {
   hash = hash_into(hash_into(hash, data.features.values()), data.labels.values);
   hash = hash_into(hash_into(hash_into(hash, data.labels.weights), data.groups), data.times);
   for (const Feature& feature : data.schema.features()) hash = derive_seed(hash, feature.levels);
+  for (size_t cell = 0; cell < data.texts.size(); ++cell) hash = hash_into(hash, data.texts[cell]);
   for (const Fold& fold : setup.split.folds) {
     hash = hash_into(hash_into(hash, fold.training), fold.validation);
   }
@@ -124,7 +125,7 @@ void TrialStore::add(const std::string& key, const TrialResult& result, const Pa
                     .seed = setup_->options->seed,
                     .trials = {result.report}};
     alone.trials.front().weight = 1;
-    make_model(setup_->data.schema, result.snapshot.member, std::move(alone))
+    make_model(setup_->data.schema, result.snapshot.member, std::move(alone), setup_->summaries)
         .save(folder_ / (key + ".pfit"));
   }
   if (known) return;

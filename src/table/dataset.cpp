@@ -113,6 +113,7 @@ Dataset make_dataset(const Table& table, const FitOptions& options, const Warnin
            kMaxFeatures);
   }
   data.features = encode(rows, encoder, options, warn, pool);
+  data.texts = encoder.texts_of(rows);
   if (options.group) data.groups = read_groups(rows, rows.column(*options.group));
   if (options.order_by) {
     data.times = read_times(rows, rows.column(*options.order_by), options.spelling);
@@ -121,6 +122,7 @@ Dataset make_dataset(const Table& table, const FitOptions& options, const Warnin
     const bool weighted = options.weight && other->find(*options.weight) != nullptr;
     const UsableRows validation(*other, data.schema.target, options, weighted, warn);
     append(data, encode(validation.table(), encoder, options, warn, pool), validation.labels());
+    data.texts.append(encoder.texts_of(validation.table()));
   }
   return data;
 }

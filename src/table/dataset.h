@@ -11,6 +11,7 @@
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
 #include "table/labelled_rows.h"
+#include "table/texts.h"
 
 namespace priorfit {
 
@@ -21,6 +22,7 @@ constexpr size_t kMaxFeatures = 60'000;
 struct Dataset {
   Schema schema;
   Matrix features;  ///< A column for each of `schema.features()`.
+  TextCells texts;  ///< The text columns' cells, row after row.
   Labels labels;
   std::vector<uint32_t> groups;  ///< Empty without a group column.
   std::vector<double> times;     ///< Empty without an order column.
@@ -28,6 +30,9 @@ struct Dataset {
   size_t training_rows = 0;
 
   size_t rows() const { return labels.size(); }
+  TextView text_view() const {
+    return {.cells = &texts, .rows = rows(), .columns = schema.text_columns()};
+  }
 };
 
 /// Infers the schema of `table` and encodes it, followed by `options.validation` if there is one.

@@ -1,6 +1,7 @@
 #include "table/duplicates.h"
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <bit>
@@ -47,6 +48,16 @@ bool repeats_are_natural(std::span<const std::span<const double>> columns, size_
 std::vector<uint32_t> group_duplicates(const Dataset& data) {
   std::vector<std::span<const double>> columns{data.labels.values};
   for (size_t j = 0; j < data.features.columns(); ++j) columns.push_back(data.features.column(j));
+
+  const TextView texts = data.text_view();
+  Matrix digests(texts.rows, texts.columns);
+  for (size_t j = 0; j < texts.columns; ++j) {
+    for (size_t row = 0; row < texts.rows; ++row) {
+      const std::string_view text = texts(row, j);
+      digests(row, j) = static_cast<double>(XXH3_64bits(text.data(), text.size()));
+    }
+    columns.push_back(digests.column(j));
+  }
 
   // A collision of hashes would only keep two more rows together.
   std::vector<uint64_t> hashes(data.rows());

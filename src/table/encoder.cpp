@@ -44,20 +44,28 @@ inline bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spe
   return convert_cell(input, cell, spelling, out, stride);
 }
 
+void add_text(const Cell& cell, TextCells& texts) {
+  const auto* text = std::get_if<std::string_view>(&cell);
+  texts.push_back(text != nullptr ? *text : std::string_view(text_of(cell)));
+}
+
 }  // namespace
 
 Encoder::Encoder(const Schema& schema) {
   for (const ColumnSchema& column : schema.columns) {
     if (!column.used()) continue;
+    if (column.type == ColumnType::kText) text_inputs_.push_back(inputs_.size());
     inputs_.push_back(
         {.column = column, .first_feature = features_, .levels = LevelIndex(column.levels)});
-    features_ += column.type == ColumnType::kDate ? column.date_parts.size() : 1;
+    const bool derived = column.type == ColumnType::kDate || column.type == ColumnType::kText;
+    features_ += derived ? column.date_parts.size() + column.summaries : 1;
   }
 }
 
 void Encoder::encode_row(std::span<const Cell> cells, Matrix& features, size_t row) const {
   for (size_t i = 0; i < cells.size(); ++i) {
     const ColumnSchema& column = inputs_[i].column;
+    if (column.type == ColumnType::kText) continue;
     double* out = &features(row, inputs_[i].first_feature);
     if (!encode_cell(inputs_[i], cells[i], column.spelling, out, features.rows()) &&
         column.type != ColumnType::kCategory) {
@@ -65,6 +73,21 @@ void Encoder::encode_row(std::span<const Cell> cells, Matrix& features, size_t r
              printable(text_of(cells[i])), name_of(column.type));
     }
   }
+}
+
+void Encoder::add_texts(std::span<const Cell> cells, TextCells& texts) const {
+  for (const size_t input : text_inputs_) add_text(cells[input], texts);
+}
+
+TextCells Encoder::texts_of(const Table& table) const {
+  std::vector<const Column*> columns;
+  for (const size_t input : text_inputs_)
+    columns.push_back(&table.column(inputs_[input].column.name));
+  TextCells texts;
+  for (size_t row = 0; !columns.empty() && row < table.rows(); ++row) {
+    for (const Column* column : columns) add_text((*column)[row], texts);
+  }
+  return texts;
 }
 
 TableEncoder::TableEncoder(const Encoder& encoder, const Spelling& hints)
@@ -93,6 +116,7 @@ Matrix TableEncoder::encode(const Table& batch, ThreadPool& pool) {
 void TableEncoder::encode_column(const Table& batch, size_t input, const Column& column,
                                  Matrix& features) {
   const Encoder::Input& codec = encoder_->inputs()[input];
+  if (codec.column.type == ColumnType::kText) return;
   ColumnState& state = states_[input];
   double* out = features.column(codec.first_feature).data();
   for (size_t row = 0; row < features.rows(); ++row) {

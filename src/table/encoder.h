@@ -12,11 +12,13 @@
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
 #include "table/levels.h"
+#include "table/texts.h"
 
 namespace priorfit {
 
 /// Turns raw cells into `Schema::features()`: numbers, category codes and date parts. Missing,
-/// unreadable and unseen values all become NaN. Immutable.
+/// unreadable and unseen values all become NaN. Texts are passed on, and their summaries left at
+/// zero. Immutable.
 class Encoder {
  public:
   struct Input {
@@ -34,8 +36,17 @@ class Encoder {
   /// an unreadable one.
   void encode_row(std::span<const Cell> cells, Matrix& features, size_t row) const;
 
+  /// Adds that row's texts.
+  void add_texts(std::span<const Cell> cells, TextCells& texts) const;
+  /// Those of a whole table.
+  TextCells texts_of(const Table& table) const;
+  TextView view_of(const TextCells& texts, size_t rows) const {
+    return {.cells = &texts, .rows = rows, .columns = text_inputs_.size()};
+  }
+
  private:
   std::vector<Input> inputs_;
+  std::vector<size_t> text_inputs_;
   size_t features_ = 0;
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "table/cells.h"
 #include "table/dates.h"
 #include "table/levels.h"
@@ -141,16 +142,26 @@ ColumnSchema as_category(const Column& column, Levels levels, std::string_view w
   return schema;
 }
 
+/// Where a script has no spaces, a word is about two letters.
+size_t count_words(std::string_view text) {
+  const auto spaced = static_cast<size_t>(1 + std::ranges::count(text, ' '));
+  if (is_ascii(text)) return spaced;
+  std::u32string characters;
+  decode(text, characters);
+  return std::max<size_t>(spaced,
+                          std::ranges::count(characters, CharacterKind::kUnspaced, kind_of) / 2);
+}
+
 ColumnSchema as_words(const Column& column, Levels levels, std::string_view what) {
   const size_t distinct = levels.names.size();
-  size_t words = distinct;
-  for (const std::string& name : levels.names) words += std::ranges::count(name, ' ');
+  size_t words = 0;
+  for (const std::string& name : levels.names) words += count_words(name);
   const double mean_words = static_cast<double>(words) / static_cast<double>(distinct);
   const double distinct_share = static_cast<double>(distinct) / static_cast<double>(levels.cells);
   if (levels.cells >= kRowsToTellUnique) {
     if ((mean_words >= 2 && distinct_share > 0.7) || (mean_words >= 6 && distinct_share > 0.3)) {
       return typed(column, ColumnType::kText,
-                   fmt::format("unused: free text, {:.0f}% distinct, {:.1f} words a cell",
+                   fmt::format("free text, {:.0f}% distinct, {:.1f} words a cell",
                                100 * distinct_share, mean_words));
     }
     if (distinct_share > kUniqueShare) {
@@ -184,9 +195,7 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
     return typed(column, ColumnType::kIgnored, std::move(*reason));
   }
   if (type == ColumnType::kCategory) return as_category(column, collect_levels(column), "as asked");
-  if (type) {
-    return typed(column, *type, type == ColumnType::kText ? "unused: as asked" : "as asked");
-  }
+  if (type) return typed(column, *type, "as asked");
 
   if (column.name.starts_with("__index_level_")) {
     return typed(column, ColumnType::kIgnored, "identifier: a pandas index");

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "table/infer_column.h"
 #include "table/spelling.h"
+#include "table/texts.h"
 
 namespace priorfit {
 namespace {
@@ -44,6 +45,43 @@ void settle_columns(const Table& table, const Spelling& hints, Schema& schema) {
     for (const DatePart part : column.date_parts) {
       column.reason += fmt::format(" {}", name_of(part));
     }
+  }
+}
+
+/// For a text model. If no column was taken for text, those of words stand in, however few or short
+/// their cells.
+void keep_only_texts(const Table& table, const FitOptions& options, Schema& schema) {
+  const bool found = schema.text_columns() > 0;
+  for (ColumnSchema& column : schema.columns) {
+    if (column.type == ColumnType::kText) continue;
+    const bool words =
+        column.reason.starts_with("words") || column.reason.starts_with("identifier: words");
+    if (words && !found) {
+      column = {
+          .name = column.name, .type = ColumnType::kText, .reason = "words, for a text model"};
+    } else if (column.used()) {
+      column = {.name = column.name, .reason = "unused by a text model"};
+    }
+  }
+  if (schema.text_columns() == 0)
+    reject("--model {} needs a column of text, and {} has none", printable(options.model),
+           table.source());
+}
+
+/// Text models read texts alone. All other families read summaries of them, beside other columns.
+void plan_texts(const Table& table, const FitOptions& options, Schema& schema) {
+  constexpr size_t kMostScores = 32;
+  if (options.portfolio.empty() && options.model.starts_with("text")) {
+    keep_only_texts(table, options, schema);
+    return;
+  }
+  const bool left_to_us =
+      options.model == "auto" && options.portfolio.empty() && options.params.empty() && !options.k;
+  if (left_to_us && schema.features().empty()) return;
+  const size_t scores = schema.target.scores();
+  for (ColumnSchema& column : schema.columns) {
+    if (column.type == ColumnType::kText)
+      column.summaries = (scores <= kMostScores ? scores : 0) + kTextComponents;
   }
 }
 
@@ -90,8 +128,9 @@ Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& o
       schema.columns[i] = infer_column(*column, std::nullopt);
     }
   });
-  require_a_feature(table, schema);
   settle_columns(table, options.spelling, schema);
+  plan_texts(table, options, schema);
+  require_a_feature(table, schema);
   return schema;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace priorfit {
 
 std::vector<Feature> Schema::features() const {
@@ -13,11 +15,19 @@ std::vector<Feature> Schema::features() const {
         features.push_back(
             {.name = fmt::format("{}.{}", column.name, name_of(part)), .column = index});
       }
+    } else if (column.type == ColumnType::kText) {
+      for (size_t i = 1; i <= column.summaries; ++i) {
+        features.push_back({.name = fmt::format("{}.{}", column.name, i), .column = index});
+      }
     } else if (column.used()) {
       features.push_back({.name = column.name, .column = index, .levels = column.levels.size()});
     }
   }
   return features;
+}
+
+size_t Schema::text_columns() const {
+  return std::ranges::count(columns, ColumnType::kText, &ColumnSchema::type);
 }
 
 size_t choose_class(std::span<const double> probabilities, std::span<const double> class_factors) {

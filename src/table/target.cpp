@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include <cmath>
 #include <set>
@@ -25,17 +26,25 @@ constexpr size_t kMaxIntegerClasses = 10;
 
 /// Why a column of numbers is, or is not, a quantity to regress on.
 std::pair<bool, std::string> is_quantity(const Column& column, const Spelling& spelling) {
+  constexpr std::array kClassNames{"label",    "labels",   "class",      "category",
+                                   "label_id", "class_id", "category_id"};
+  const bool named = std::ranges::any_of(
+      kClassNames, [&](const char* name) { return is_word(trim(column.name), name); });
+  const size_t most = named ? kMaxClasses : kMaxIntegerClasses;
   std::set<double> distinct;
   size_t cells = 0;
   bool whole = true;
-  for (size_t row = 0; row < column.size() && distinct.size() <= kMaxIntegerClasses; ++row) {
+  for (size_t row = 0; row < column.size() && distinct.size() <= most; ++row) {
     const double value = read_value(column[row], ColumnType::kNumber, spelling).value_or(kMissing);
     if (std::isnan(value)) continue;
     ++cells;
     distinct.insert(value);
     whole &= value == std::floor(value);
   }
-  if (distinct.size() > kMaxIntegerClasses) {
+  // Many classes are numbered without gaps, from 0 or 1.
+  const bool numbered = whole && !distinct.empty() && *distinct.begin() >= 0 &&
+                        *distinct.rbegin() <= static_cast<double>(distinct.size());
+  if (distinct.size() > (numbered ? most : kMaxIntegerClasses)) {
     return {true, fmt::format("numbers with over {} distinct values", kMaxIntegerClasses)};
   }
   if (distinct.size() <= 2) return {false, "two distinct numbers"};

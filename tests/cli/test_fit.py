@@ -174,7 +174,21 @@ def test_bad_options_are_refused(options, message):
     assert message in refusal("fit", save(random_frame("binary")), "--target", "y", *options)
 
 
-@pytest.mark.parametrize("family", ["gbdt", "forest", "linear", "svm", "tabm", "mlp", "tabpack"])
+@pytest.mark.parametrize(
+    "family",
+    [
+        "gbdt",
+        "forest",
+        "linear",
+        "svm",
+        "tabm",
+        "mlp",
+        "tabpack",
+        "text-simple",
+        "text-medium",
+        "text-complex",
+    ],
+)
 def test_the_manual_lists_todays_hyperparameters(family):
     page = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     assert run("fit", "--list-params", family).stdout.split("\n", 2)[2] in page

@@ -146,6 +146,19 @@ def _export(parser: ArgumentParser) -> None:
     )
 
 
+def _experts(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, help="with a manifest.csv, and NAME/train.csv.gz for each set")
+    add("--out", type=Path, required=True, metavar="RUN", help="resumed if it exists")
+    add("--skip", action="append", default=[], metavar="NAME", help="a set to leave out altogether")
+    add("--time", metavar="TIME", help="such as 10m; no search starts after it")
+    add("--iterations", type=_count, default=10, metavar="N", help="of the selector; default: 10")
+    add("--trials", type=_count, default=12, metavar="N", help="of each search; default: 12")
+    add("--variants", type=_whole, default=5, metavar="N", help="of each set; default: 5")
+    add("--seed", type=_whole, default=0, metavar="N")
+    _add_threads(parser)
+
+
 _Command = tuple[Callable[[ArgumentParser], None], Callable[[Namespace], None], str]
 _COMMANDS: dict[str, _Command] = {
     "sample": (_sample, commands.sample, "Write synthetic tasks"),
@@ -153,6 +166,7 @@ _COMMANDS: dict[str, _Command] = {
     "grid": (_grid, commands.grid, "Fit every config on every task"),
     "select": (_select, commands.select_portfolio, "Climb to a portfolio"),
     "score": (_score, commands.score, "Score a set against random ones, or run a study"),
+    "experts": (_experts, commands.experts, "Train the experts that choose a text model's tier"),
     "collect": (_collect, commands.collect, "Make a grid of PriorTune's files"),
     "export": (_export, commands.export, "Write a grid as PriorTune's fit folders or Parquet"),
 }

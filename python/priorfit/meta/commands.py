@@ -9,13 +9,14 @@ from dataclasses import asdict
 from itertools import count, islice
 from pathlib import Path
 
-from .._core import InputError, thread_count
+from .._core import InputError, parse_duration, thread_count, tiers
 from . import studies
 from ._files import reading
 from .banks import Config, by_id, read_bank, sample_bank, write_bank
 from .blocks import Block
 from .contests import REPETITIONS, Contest, WinRate
 from .corpora import read_corpus, write_task
+from .experts import train_experts
 from .fit_folders import read_fits, write_fits
 from .grids import Grid
 from .portfolios import read_portfolio
@@ -153,6 +154,16 @@ def select_portfolio(given: Namespace) -> None:
     _say(
         f"selected {given.k} of {portfolio.protocol['configs']} configs on {portfolio.protocol['datasets']} tasks"
     )
+
+
+def experts(given: Namespace) -> None:
+    options = {
+        key: getattr(given, key) for key in ("iterations", "trials", "variants", "seed", "threads")
+    }
+    seconds = parse_duration(given.time) if given.time else float("inf")
+    for row in train_experts(given.folder, given.out, given.skip, seconds, **options):
+        accuracies = ", ".join(f"{tier} {row[tier]:.3f}" for tier in tiers)
+        print(f"{row['dataset']:20} chose {row['choice']}; {accuracies}")
 
 
 def _scores_of(path: Path) -> Scores:

@@ -59,29 +59,37 @@ def write_task(task: Task, corpus: PathName) -> None:
         draft.rename(folder)
 
 
-def _read_table(path: Path) -> _core.Table:
-    """Cells stay text, so that the engine types them as `fit` would."""
+def read_cells(path: Path) -> Any:  # noqa: ANN401
+    """A CSV file as a pyarrow table of text, so that the engine types it as `fit` would."""
     import pyarrow as pa
     from pyarrow import csv as arrow_csv
 
     with reading(path, "a table"):
-        as_text = dict.fromkeys(arrow_csv.open_csv(path).schema.names, pa.string())
         parse = arrow_csv.ParseOptions(newlines_in_values=True)
-        cells = arrow_csv.read_csv(
-            path, None, parse, arrow_csv.ConvertOptions(column_types=as_text)
-        )
-    table = _core.Table(str(path))
+        as_text = dict.fromkeys(arrow_csv.open_csv(path, None, parse).schema.names, pa.string())
+        return arrow_csv.read_csv(path, None, parse, arrow_csv.ConvertOptions(column_types=as_text))
+
+
+def engine_table(cells: Any, source: str) -> _core.Table:  # noqa: ANN401
+    table = _core.Table(source)
     table.add_arrow(cells.__arrow_c_stream__())
     return table
 
 
-def _read_collection(folder: Path) -> Iterator[Task]:
+def read_manifest(folder: Path) -> dict[str, Json]:
+    """Each table's target and task, by its name."""
     with reading(folder / "manifest.csv", "a manifest") as path:
         rows = csv.DictReader(path.read_text("utf-8-sig").splitlines(keepends=True))
-        entries = [(check_name(row["name"]), row["target"], row.get("task")) for row in rows]
-    for name, target, kind in entries:
-        train, test = (_read_table(folder / name / f"{part}.csv.gz") for part in ("train", "test"))
-        options = {"target": target, "task": kind or None}
+        return {
+            check_name(row["name"]): {"target": row["target"], "task": row.get("task") or None}
+            for row in rows
+        }
+
+
+def _read_collection(folder: Path) -> Iterator[Task]:
+    for name, options in read_manifest(folder).items():
+        paths = (folder / name / f"{part}.csv.gz" for part in ("train", "test"))
+        train, test = (engine_table(read_cells(path), str(path)) for path in paths)
         yield Task.from_engine(name, _core.task_from_tables(train, test, options))
 
 

@@ -56,21 +56,21 @@ HWY_EXPORT(correlate_dense);
 
 void Design::multiply(size_t begin, size_t end, const float* weights, float* out) const {
   HWY_DYNAMIC_DISPATCH(multiply_dense)(*this, begin, end, weights, out);
-  if (entries.empty()) return;
+  if (sparse.items().empty()) return;
   weights += dense_columns;
   for (size_t row = begin; row < std::min(end, rows); ++row) {
     float sum = 0;
-    for (const Entry& entry : sparse_row(row)) sum += entry.value * weights[entry.column];
+    for (const Entry& entry : sparse[row]) sum += entry.value * weights[entry.column];
     out[row - begin] += sum;
   }
 }
 
 void Design::correlate(size_t begin, size_t end, const float* residuals, double* sums) const {
   HWY_DYNAMIC_DISPATCH(correlate_dense)(*this, begin, end, residuals, sums);
-  if (entries.empty()) return;
+  if (sparse.items().empty()) return;
   sums += dense_columns;
   for (size_t row = begin; row < std::min(end, rows); ++row) {
-    for (const Entry& entry : sparse_row(row)) {
+    for (const Entry& entry : sparse[row]) {
       sums[entry.column] += entry.value * residuals[row - begin];
     }
   }

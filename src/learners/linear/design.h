@@ -6,29 +6,21 @@
 #include <vector>
 
 #include "base/simd.h"
+#include "base/sparse.h"
 
 namespace priorfit {
 
 /// The inputs of a linear model: dense columns, then sparse ones. Its passes take the rows from
 /// `begin` to `end`, which are multiples of kVectorLanes; the rows past the last are zeros.
 struct Design {
-  struct Entry {
-    uint32_t column = 0;  ///< Among the sparse ones.
-    float value = 0;
-  };
-
   size_t rows = 0;
   size_t stride = 0;  ///< From one dense column to the next.
   size_t dense_columns = 0;
   AlignedVector<float> dense;
   size_t sparse_columns = 0;
-  std::vector<size_t> row_starts{0};
-  std::vector<Entry> entries;
+  SparseRows sparse;
 
   size_t columns() const { return dense_columns + sparse_columns; }
-  std::span<const Entry> sparse_row(size_t row) const {
-    return std::span(entries).first(row_starts[row + 1]).subspan(row_starts[row]);
-  }
 
   /// out[row - begin] = row · weights
   void multiply(size_t begin, size_t end, const float* weights, float* out) const;

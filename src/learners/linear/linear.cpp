@@ -26,18 +26,18 @@ Design design_of(const ScaledFold& fold) {
   for (size_t j = 0; j < fold.numbers; ++j) {
     std::ranges::copy(fold.training.column(j), &design.dense[j * design.stride]);
   }
-  design.entries.reserve(rows * fold.levels.size());
+  design.sparse.items().reserve(rows * fold.levels.size());
   for (size_t row = 0; row < rows; ++row) {
     design.sparse_columns = 0;
     for (size_t j = 0; j < fold.levels.size(); design.sparse_columns += fold.levels[j++]) {
       const double code = fold.training(row, fold.numbers + j);
       if (code >= 0) {
-        design.entries.push_back(
+        design.sparse.items().push_back(
             {.column = static_cast<uint32_t>(design.sparse_columns + static_cast<size_t>(code)),
              .value = 1});
       }
     }
-    design.row_starts.push_back(design.entries.size());
+    design.sparse.end_row();
   }
   return design;
 }
@@ -117,12 +117,13 @@ class LinearPath final : public FoldPath {
 
 class LinearLearner final : public Learner {
  public:
-  explicit LinearLearner(const Problem& problem) : problem_(problem) {}
+  explicit LinearLearner(const Problem& problem, std::vector<StagePtr> sources = {})
+      : problem_(problem), sources_(std::move(sources)) {}
 
   std::unique_ptr<Trial> start(const Params& params, uint64_t seed) override {
     const LinearParams read = read_linear_params(params);
     const ScaledTable& table =
-        tables_.try_emplace(read.scaling, problem_, read.scaling).first->second;
+        tables_.try_emplace(read.scaling, problem_, read.scaling, sources_).first->second;
     std::vector<std::unique_ptr<FoldPath>> paths;
     paths.reserve(problem_.split->folds.size());
     for (const Fold& fold : problem_.split->folds) {
@@ -142,10 +143,15 @@ class LinearLearner final : public Learner {
 
  private:
   Problem problem_;
+  std::vector<StagePtr> sources_;
   std::map<ScalingMethod, ScaledTable> tables_;
 };
 
 }  // namespace
+
+std::unique_ptr<Learner> linear_learner_after(StagePtr source, const Problem& problem) {
+  return std::make_unique<LinearLearner>(problem, std::vector{std::move(source)});
+}
 
 Family linear_family() {
   return {.name = "linear",

@@ -98,8 +98,8 @@ LinearSolver::LinearSolver(LinearTask task, ThreadPool& pool)
         std::transform_reduce(column, column + design.rows, task_.weights.data(), 0.0, std::plus(),
                               [](float x, float weight) { return weight * x * x; });
   }
-  for (size_t row = 0; row < design.rows && !design.entries.empty(); ++row) {
-    for (const Design::Entry& entry : design.sparse_row(row)) {
+  for (size_t row = 0; row < design.rows && !design.sparse.items().empty(); ++row) {
+    for (const Entry& entry : design.sparse[row]) {
       squares_[design.dense_columns + entry.column] +=
           task_.weights[row] * entry.value * entry.value;
     }
@@ -111,7 +111,7 @@ double LinearSolver::pass_work() const {
   const Design& design = task_.design;
   return static_cast<double>(task_.scores) *
          (0.06e-9 * static_cast<double>(design.dense.size()) +
-          1.5e-9 * static_cast<double>(design.entries.size()) +
+          1.5e-9 * static_cast<double>(design.sparse.items().size()) +
           3e-9 * static_cast<double>(design.rows) + 25e-9 * static_cast<double>(design.columns()));
 }
 

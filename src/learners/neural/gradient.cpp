@@ -35,11 +35,13 @@ class Backward {
     return gradient;
   }
 
-  void through_trunk(Members tile, Tensor gradient) {
+  void through_trunk(Members tile, Tensor gradient, const Tensor& of_inputs) {
     const Plan& plan = *pass_->plan;
     const Tape& tape = worker_->tapes.trunk;
     if (gradient) gradient = through(plan.trunk, tape, tile, gradient);
     if (!gradient) return;
+    if (of_inputs)
+      device_->combine({.x = of_inputs, .y_factor = 1, .y = gradient, .out = of_inputs});
     device_->embed_gradient(
         {.forward = tape.embed, .out_gradient = gradient, .sums = plan.embedding_in(sums_.shared)});
   }
@@ -122,7 +124,7 @@ void add_members(const GradientRequest& request, Members members, const SharedIn
                           .out = of_scores});
     const Tensor of_input =
         backward.through(pass.plan->branch, worker.tapes.branch, tile, of_scores, shared.gradient);
-    if (!shared.values) backward.through_trunk(tile, of_input);
+    if (!shared.values) backward.through_trunk(tile, of_input, request.input_gradient);
   });
 }
 
@@ -168,7 +170,7 @@ Tensor compute_gradient(const GradientRequest& request, Worker& leader, Crew& cr
     add_into(device, sums[i].input, sums[0].input);
   }
   Backward(request.pass, {.shared = gradient.data, .own = gradient.data}, leader)
-      .through_trunk({}, sums[0].input);
+      .through_trunk({}, sums[0].input, request.input_gradient);
   return gradient;
 }
 

@@ -22,6 +22,8 @@ struct GradientRequest {
   /// Parts of the members that threads may take at once. It fixes the order of sums, so it must not
   /// depend on the number of threads.
   size_t shards = 1;
+  /// For a network with learned inputs and no embedding: their gradient is added to it.
+  Tensor input_gradient;
 };
 
 /// The gradient of the loss, averaged over rows and members, laid out as the trained weights are.

@@ -60,10 +60,12 @@ TrainingData::FoldTargets prepare_fold(const Problem& problem, const Fold& fold,
 TrainingData::TrainingData(const Problem& problem, ScalingMethod method)
     : folds(problem.split->folds.size()) {
   ThreadPool& pool = *problem.pool;
-  ScaledInputs scaled = fit_scaling(*problem.data, method, pool);
-  values = scaled_rows(scaled.scaling, problem.data->features, pool);
-  inputs = std::move(scaled.inputs);
-  scaling = make_stage(std::move(scaled.scaling));
+  if (problem.data->features.columns() > 0) {
+    ScaledInputs scaled = fit_scaling(*problem.data, method, pool);
+    values = scaled_rows(scaled.scaling, problem.data->features, pool);
+    inputs = std::move(scaled.inputs);
+    scaling = make_stage(std::move(scaled.scaling));
+  }
   const ScaledLabels labels(problem);
   weights.assign(labels.labels.weights.begin(), labels.labels.weights.end());
   pool.for_each(folds.size(), [&](size_t i) {

@@ -39,7 +39,7 @@ const Slot* matrix_of(const Plan& plan, const Step& step) {
 double products_to_train(const Step& step) { return step.trained_before ? 3 : 2; }
 
 double row_seconds(const Plan& plan, Precision precision, size_t trunks, bool training) {
-  const auto& [inputs, embedding, layers] = plan.architecture;
+  const auto& [inputs, embedding, layers, learned] = plan.architecture;
   size_t vectors = inputs.levels.size() + plan.embedded_width / (4 * kVectorLanes);
   if (embedding.kind != Embedding::Kind::kNone) {
     const bool periodic = embedding.kind == Embedding::Kind::kPeriodic;

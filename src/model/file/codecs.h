@@ -31,6 +31,7 @@ FitReport read_report(const fb::Report& stored);
 Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, const Graph& graph);
 /// Returns the last stage.
 StagePtr read_stages(const ContainerReader& file, const Schema& schema);
+std::vector<StagePtr> read_summaries(const ContainerReader& file, const Schema& schema);
 
 /// Writes `write(item)` for each item.
 template <typename Items, typename Write>

@@ -16,7 +16,10 @@ std::string Model::to_bytes() const {
   const auto target = write_target(builder, parts_->schema.target);
   const auto stages = write_stages(builder, file, parts_->graph);
   const auto report = write_report(builder, parts_->report);
-  builder.Finish(fb::CreateManifest(builder, columns, target, stages, report));
+  const auto summaries = write_list(builder, parts_->summaries, [&](const Graph& graph) {
+    return fb::CreateSummary(builder, write_stages(builder, file, graph));
+  });
+  builder.Finish(fb::CreateManifest(builder, columns, target, stages, report, summaries));
   return file.finish({builder.GetBufferPointer(), builder.GetSize()});
 }
 
@@ -26,7 +29,8 @@ Model load_bytes(std::string_view bytes) {
   const ContainerReader file(bytes);
   Schema schema = read_schema(file.manifest());
   const StagePtr output = read_stages(file, schema);
-  return make_model(std::move(schema), output, read_report(*file.manifest().report()));
+  const std::vector<StagePtr> summaries = read_summaries(file, schema);
+  return make_model(std::move(schema), output, read_report(*file.manifest().report()), summaries);
 }
 
 Model load(const std::filesystem::path& path) {

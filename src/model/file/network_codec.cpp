@@ -52,7 +52,7 @@ std::shared_ptr<const nn::Plan> read_plan(const fb::Network& stored, size_t colu
 
 Offset<fb::Network> write_operation(const Writer& to, const nn::Network& network) {
   Builder& builder = *to.builder;
-  const auto& [inputs, embedding, layers] = network.weights().plan().architecture;
+  const auto& [inputs, embedding, layers, learned] = network.weights().plan().architecture;
   const auto narrow = [](size_t size) { return static_cast<uint32_t>(size); };
   const auto written =
       fb::CreateEmbedding(builder, static_cast<uint8_t>(embedding.kind), narrow(embedding.size),

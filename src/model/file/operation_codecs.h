@@ -21,7 +21,11 @@ Offset<fb::Linear> write_operation(const Writer& to, const Linear& linear);
 Offset<fb::KernelMachine> write_operation(const Writer& to, const KernelMachine& machine);
 Offset<fb::Calibration> write_operation(const Writer& to, const Calibration& calibration);
 Offset<fb::Blend> write_operation(const Writer& to, const Blend& blend);
+Offset<fb::Analyzer> write_operation(const Writer& to, const Analyzer& analyzer);
+Offset<fb::Vocabulary> write_operation(const Writer& to, const Vocabulary& vocabulary);
+Offset<fb::Projection> write_operation(const Writer& to, const Projection& projection);
 
+Offset<fb::Readout> write_readout(Builder& builder, const Readout& readout);
 template <typename Stored>
 Readout read_readout(const Stored& stored) {
   return {.base = read_vector(stored.base()),
@@ -41,5 +45,8 @@ Linear read_linear(const fb::Linear& stored, const ContainerReader& file, size_t
 KernelMachine read_kernel_machine(const fb::KernelMachine& stored, const ContainerReader& file,
                                   size_t columns);
 Calibration read_calibration(const fb::Calibration& stored, size_t columns);
+Analyzer read_analyzer(const fb::Analyzer& stored, size_t text_columns);
+Vocabulary read_vocabulary(const fb::Vocabulary& stored, const ContainerReader& file);
+Projection read_projection(const fb::Projection& stored, const ContainerReader& file, size_t terms);
 
 }  // namespace priorfit

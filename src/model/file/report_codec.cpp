@@ -56,8 +56,9 @@ Offset<fb::Report> write_report(Builder& builder, const FitReport& report) {
   const auto trials = write_list(builder, report.trials, [&](const TrialReport& trial) {
     return write_trial(builder, trial);
   });
+  const auto choice = builder.CreateString(report.choice);
   return fb::CreateReport(builder, metric, validation, report.validation_loss, report.rows,
-                          report.seed, report.interrupted, trials);
+                          report.seed, report.interrupted, trials, choice);
 }
 
 FitReport read_report(const fb::Report& stored) {
@@ -66,7 +67,8 @@ FitReport read_report(const fb::Report& stored) {
                    .validation_loss = stored.validation_loss(),
                    .rows = stored.rows(),
                    .seed = stored.seed(),
-                   .interrupted = stored.interrupted()};
+                   .interrupted = stored.interrupted(),
+                   .choice = flatbuffers::GetString(stored.choice())};
   for (const fb::Trial* trial : *stored.trials()) report.trials.push_back(read_trial(*trial));
   return report;
 }

@@ -37,7 +37,11 @@ ColumnSchema read_column(const fb::Column& stored) {
                       .type = read_enum(stored.type(), ColumnType::kIgnored),
                       .reason = stored.reason()->str(),
                       .spelling = read_spelling(*stored.spelling()),
-                      .levels = read_strings(*stored.levels())};
+                      .levels = read_strings(*stored.levels()),
+                      .summaries = stored.summaries()};
+  constexpr size_t kMostSummaries = 1024;
+  require_intact(column.summaries <= (column.type == ColumnType::kText ? kMostSummaries : 0),
+                 "a column's summaries do not suit its type");
   for (const uint8_t part : *stored.date_parts()) {
     column.date_parts.push_back(read_enum(part, DatePart::kHour));
   }
@@ -76,7 +80,7 @@ Offset<List<fb::Column>> write_columns(Builder& builder, const std::vector<Colum
     const auto parts =
         builder.CreateVectorScalarCast<uint8_t>(column.date_parts.data(), column.date_parts.size());
     return fb::CreateColumn(builder, name, static_cast<uint8_t>(column.type), reason, spelling,
-                            levels, parts);
+                            levels, parts, static_cast<uint32_t>(column.summaries));
   });
 }
 

@@ -5,11 +5,6 @@
 namespace priorfit {
 namespace {
 
-Offset<fb::Readout> write_readout(Builder& builder, const Readout& readout) {
-  return fb::CreateReadoutDirect(builder, &readout.base, readout.scale,
-                                 static_cast<uint8_t>(readout.link));
-}
-
 Readout read_checked(const fb::Readout& stored) {
   Readout readout = read_readout(stored);
   require_intact(suits(readout.link, readout.scores()), "a stage's scores do not suit its link");
@@ -17,6 +12,11 @@ Readout read_checked(const fb::Readout& stored) {
 }
 
 }  // namespace
+
+Offset<fb::Readout> write_readout(Builder& builder, const Readout& readout) {
+  return fb::CreateReadoutDirect(builder, &readout.base, readout.scale,
+                                 static_cast<uint8_t>(readout.link));
+}
 
 Offset<fb::Linear> write_operation(const Writer& to, const Linear& linear) {
   const fb::Blob weights = to.file->add(std::span(linear.weights));

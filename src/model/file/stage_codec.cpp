@@ -11,7 +11,9 @@ namespace {
 
 /// What a stage gives.
 struct Shape {
-  bool bins = false;
+  enum class Kind : uint8_t { kNumbers, kBins, kTerms, kSparse };
+
+  Kind kind = Kind::kNumbers;
   size_t columns = 0;
 
   bool operator==(const Shape&) const = default;
@@ -24,8 +26,9 @@ struct Read {
 
 template <typename Operation>
 Read giving_columns(Operation operation) {
-  const Shape shape{.bins = std::is_same_v<Operation, Binning>,
-                    .columns = operation.columns.size()};
+  const Shape shape{
+      .kind = std::is_same_v<Operation, Binning> ? Shape::Kind::kBins : Shape::Kind::kNumbers,
+      .columns = operation.columns.size()};
   return {.operation = std::move(operation), .shape = shape};
 }
 
@@ -35,16 +38,49 @@ Read giving_predictions(Operation operation) {
   return {.operation = std::move(operation), .shape = shape};
 }
 
-Read read_operation(const fb::Stage& stored, std::span<const Shape> inputs, size_t features,
+/// What a graph reads and gives.
+struct Ends {
+  size_t features = 0;
+  size_t texts = 0;
+  size_t outputs = 0;
+};
+
+Read read_text_operation(const fb::Stage& stored, std::span<const Shape> inputs, size_t texts,
+                         const ContainerReader& file) {
+  using enum Shape::Kind;
+  if (const auto* analyzer = stored.operation_as_Analyzer()) {
+    return {.operation = read_analyzer(*analyzer, texts), .shape = {.kind = kTerms}};
+  }
+  const auto* terms = stored.operation_as_Vocabulary();
+  require_intact(std::ranges::count(inputs, terms != nullptr ? kTerms : kSparse, &Shape::kind) ==
+                     std::ssize(inputs),
+                 "a stage reads the wrong kind of input");
+  if (terms != nullptr) {
+    Vocabulary vocabulary = read_vocabulary(*terms, file);
+    const Shape shape{.kind = kSparse, .columns = vocabulary.idf.size()};
+    return {.operation = std::move(vocabulary), .shape = shape};
+  }
+  size_t columns = 0;
+  for (const Shape& input : inputs) columns += input.columns;
+  return giving_predictions(read_projection(*stored.operation_as_Projection(), file, columns));
+}
+
+Read read_operation(const fb::Stage& stored, std::span<const Shape> inputs, const Ends& ends,
                     const ContainerReader& file) {
+  using enum Shape::Kind;
+  if (stored.operation_type() >= fb::Operation::Analyzer &&
+      stored.operation_type() <= fb::Operation::Projection) {
+    return read_text_operation(stored, inputs, ends.texts, file);
+  }
   if (const auto* blend = stored.operation_as_Blend()) {
     require_intact(stored.inputs()->size() == inputs.size() &&
-                       blend->weights()->size() == inputs.size() && !inputs[0].bins &&
+                       blend->weights()->size() == inputs.size() && inputs[0].kind == kNumbers &&
                        std::ranges::count(inputs, inputs[0]) == std::ssize(inputs),
                    "a blend's members do not match");
     return {.operation = Blend{.weights = read_vector(blend->weights())}, .shape = inputs[0]};
   }
-  require_intact(inputs.size() == 1 && inputs[0].bins == (stored.operation_as_Forest() != nullptr),
+  require_intact(inputs.size() == 1 &&
+                     inputs[0].kind == (stored.operation_as_Forest() != nullptr ? kBins : kNumbers),
                  "a stage reads the wrong kind of input");
   const size_t columns = inputs[0].columns;
   switch (stored.operation_type()) {
@@ -56,7 +92,7 @@ Read read_operation(const fb::Stage& stored, std::span<const Shape> inputs, size
       return giving_columns(read_scaling(*stored.operation_as_Scaling(), columns));
     case fb::Operation::Forest:
       return giving_predictions(
-          read_forest(*stored.operation_as_Forest(), file, columns, features));
+          read_forest(*stored.operation_as_Forest(), file, columns, ends.features));
     case fb::Operation::Network:
       require_intact(!stored.inputs()->empty(), "a network reads unscaled features");
       return giving_predictions(read_network(*stored.operation_as_Network(), file, columns));
@@ -80,6 +116,34 @@ Offset<fb::Stage> write_stage(Builder& builder, Offset<Stored> operation, const 
                                &inputs);
 }
 
+StagePtr read_graph(const List<fb::Stage>& list, const Ends& ends, const ContainerReader& file) {
+  constexpr size_t kMaxDepth = 1000;  // Bounds recursion over the graph.
+  const Shape features{.columns = ends.features};
+  std::vector<StagePtr> stages;
+  std::vector<Shape> shapes;
+  std::vector<size_t> depths;
+  for (const fb::Stage* stored : list) {
+    std::vector<StagePtr> inputs;
+    std::vector<Shape> input_shapes;
+    size_t depth = 1;
+    for (const uint32_t input : *stored->inputs()) {
+      require_intact(input < stages.size(), "a stage reads a later one");
+      inputs.push_back(stages[input]);
+      input_shapes.push_back(shapes[input]);
+      depth = std::max(depth, depths[input] + 1);
+    }
+    if (inputs.empty()) input_shapes.push_back(features);
+    auto [operation, shape] = read_operation(*stored, input_shapes, ends, file);
+    stages.push_back(make_stage(std::move(operation), std::move(inputs)));
+    shapes.push_back(shape);
+    depths.push_back(depth);
+    require_intact(depth <= kMaxDepth, "its stages are nested too deeply");
+  }
+  require_intact(!shapes.empty() && shapes.back() == Shape{.columns = ends.outputs},
+                 "the last stage does not give what it should");
+  return stages.back();
+}
+
 }  // namespace
 
 Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, const Graph& graph) {
@@ -94,31 +158,25 @@ Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, co
 }
 
 StagePtr read_stages(const ContainerReader& file, const Schema& schema) {
-  constexpr size_t kMaxDepth = 1000;  // Bounds recursion over the graph.
-  const Shape features{.columns = schema.features().size()};
-  std::vector<StagePtr> stages;
-  std::vector<Shape> shapes;
-  std::vector<size_t> depths;
-  for (const fb::Stage* stored : *file.manifest().stages()) {
-    std::vector<StagePtr> inputs;
-    std::vector<Shape> input_shapes;
-    size_t depth = 1;
-    for (const uint32_t input : *stored->inputs()) {
-      require_intact(input < stages.size(), "a stage reads a later one");
-      inputs.push_back(stages[input]);
-      input_shapes.push_back(shapes[input]);
-      depth = std::max(depth, depths[input] + 1);
-    }
-    if (inputs.empty()) input_shapes.push_back(features);
-    auto [operation, shape] = read_operation(*stored, input_shapes, features.columns, file);
-    stages.push_back(make_stage(std::move(operation), std::move(inputs)));
-    shapes.push_back(shape);
-    depths.push_back(depth);
-    require_intact(depth <= kMaxDepth, "its stages are nested too deeply");
+  return read_graph(*file.manifest().stages(),
+                    {.features = schema.features().size(),
+                     .texts = schema.text_columns(),
+                     .outputs = schema.target.outputs()},
+                    file);
+}
+
+std::vector<StagePtr> read_summaries(const ContainerReader& file, const Schema& schema) {
+  const List<fb::Summary>* stored = file.manifest().summaries();
+  std::vector<StagePtr> summaries;
+  for (const ColumnSchema& column : schema.columns) {
+    if (column.summaries == 0) continue;
+    require_intact(stored != nullptr && summaries.size() < stored->size(),
+                   "a text lacks its summaries");
+    summaries.push_back(read_graph(*stored->Get(summaries.size())->stages(),
+                                   {.texts = schema.text_columns(), .outputs = column.summaries},
+                                   file));
   }
-  require_intact(!shapes.empty() && shapes.back() == Shape{.columns = schema.target.outputs()},
-                 "the last stage does not predict the target");
-  return stages.back();
+  return summaries;
 }
 
 }  // namespace priorfit

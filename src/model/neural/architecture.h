@@ -40,7 +40,8 @@ struct Embedding {
 struct Architecture {
   Inputs inputs;
   Embedding embedding;
-  Layers layers;  ///< The head is the last.
+  Layers layers;                ///< The head is the last.
+  bool learned_inputs = false;  ///< Whether training needs the gradient of the inputs too.
 
   /// How many columns each input becomes.
   std::vector<size_t> embedded_widths() const;

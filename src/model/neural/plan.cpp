@@ -42,7 +42,7 @@ void add_number_slots(Plan& plan) {
 }
 
 void add_embedding_slots(Plan& plan) {
-  const auto& [inputs, embedding, layers] = plan.architecture;
+  const auto& [inputs, embedding, layers, learned] = plan.architecture;
   if (inputs.numbers > 0 && embedding.kind != Embedding::Kind::kNone) add_number_slots(plan);
   size_t looked_up = 0;
   for (const size_t levels : inputs.levels) looked_up += embedding.looks_up(levels) ? levels : 0;
@@ -106,7 +106,8 @@ class StepBuilder {
     return plan_->branch.emplace_back(
         Step{.core = core,
              .width = width_,
-             .trained_before = std::ranges::any_of(plan_->slots, &Slot::trained)});
+             .trained_before = plan_->architecture.learned_inputs ||
+                               std::ranges::any_of(plan_->slots, &Slot::trained)});
   }
 
   Step& room_for(Part part) {

@@ -149,7 +149,7 @@ struct Waves {
 /// `offset` is the category's first embedded column; `table_row` is there if it is looked up.
 template <typename Visit>
 HWY_INLINE void for_each_level(const nn::Embed& embed, const Visit& visit) {
-  const auto& [inputs, embedding, layers] = *embed.architecture;
+  const auto& [inputs, embedding, layers, learned] = *embed.architecture;
   size_t input = inputs.numbers + inputs.flags;
   size_t offset = inputs.numbers * embedding.size + inputs.flags;
   size_t first_table_row = 0;

@@ -71,7 +71,7 @@ void embed_periodic(const Embed& embed, size_t number) {
 }
 
 void embed_rows(const Embed& embed) {
-  const auto& [inputs, embedding, layers] = *embed.architecture;
+  const auto& [inputs, embedding, layers, learned] = *embed.architecture;
   const size_t embedded = embedding.kind == Kind::kNone ? 0 : inputs.numbers;
   const size_t copied = inputs.numbers + inputs.flags - embedded;
   for (size_t row = 0; row < embed.batch.total(); ++row) {

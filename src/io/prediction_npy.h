@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "priorfit/model.h"
+
+namespace priorfit {
+
+/// Gathers predictions for a file in NumPy's format: a value per row, or a row of probabilities.
+class PredictionNpy {
+ public:
+  explicit PredictionNpy(const TargetSchema& target) : width_(target.outputs()) {}
+
+  void add(const Predictions& predictions);
+  /// The header states the number of rows, so nothing can be written before the last.
+  std::string bytes() const;
+
+ private:
+  size_t width_;
+  std::vector<double> values_;
+};
+
+inline bool names_npy(const std::filesystem::path& path) {
+  return is_word(path.extension().string(), ".npy");
+}
+
+}  // namespace priorfit

@@ -1,0 +1,79 @@
+#include "learners/text/summaries.h"
+
+#include <algorithm>
+#include <array>
+
+#include "features/text/svd.h"
+#include "learners/text/linear_fits.h"
+#include "table/duplicates.h"
+#include "table/encoder.h"
+
+namespace priorfit {
+namespace {
+
+/// The split's folds, and more that validate the rows that it never does: those before a holdout or
+/// a window of time. These train on such rows alone.
+std::vector<Fold> covering_folds(const Dataset& data, const Split& split) {
+  constexpr size_t kInnerFolds = 4;
+  std::vector<bool> validated(data.rows());
+  for (const uint32_t row : split.validation_rows()) validated[row] = true;
+  std::vector<Fold> folds = split.folds;
+  if (std::ranges::count(validated, false) == 0) return folds;
+  const Rows groups = data.groups.empty() ? group_duplicates(data) : data.groups;
+  for (size_t part = 0; part < kInnerFolds; ++part) {
+    Fold& fold = folds.emplace_back(Fold{.deployed = false});
+    for (uint32_t row = 0; row < data.rows(); ++row) {
+      if (validated[row]) continue;
+      const bool held_out = scramble(groups.empty() ? row : groups[row]) % kInnerFolds == part;
+      (held_out ? fold.validation : fold.training).push_back(row);
+    }
+  }
+  return folds;
+}
+
+}  // namespace
+
+std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features, uint64_t seed) {
+  const Dataset& data = *problem.data;
+  std::vector<StagePtr> stages;
+  const Encoder encoder(data.schema);
+  for (const Encoder::Input& input : encoder.inputs()) {
+    const size_t width = input.column.summaries;
+    if (width == 0) continue;
+    const std::array words{Analyzer{.column = static_cast<uint32_t>(stages.size()), .longest = 2}};
+    const Tfidf matrix = problem.texts->tfidf(
+        words, {.min_df = 2, .max_terms = 50'000, .frequency = TermFrequency::kSublinear});
+    const size_t scores = width - kTextComponents;
+    const Svd svd = truncated_svd(matrix, data.training_rows, kTextComponents, seed, *problem.pool);
+    const std::vector<Fold> folds = covering_folds(data, *problem.split);
+    std::optional<LinearFits> fits;
+    if (scores > 0) {
+      fits.emplace(problem, matrix, folds, SparseLinearParams{.c = 0.5, .naive_bayes = 0.5}, seed);
+      problem.pool->for_each(fits->parts(), [&](size_t part) { fits->solve(part, {}); });
+    }
+    const std::span<const float> linear = fits ? fits->weights() : std::span<const float>();
+    std::vector<float> both(matrix.columns * width);
+    for (size_t term = 0; term < matrix.columns; ++term) {
+      float* rest =
+          std::ranges::copy(linear.subspan(term * scores, scores), &both[term * width]).out;
+      std::copy_n(&svd.vectors[term * svd.stride], kTextComponents, rest);
+    }
+    Readout readout{.base = std::vector<double>(width)};
+    std::ranges::copy(linear.last(scores), readout.base.begin());
+    Projection projection = Projection::of(both, width, std::move(readout));
+
+    Matrix values(data.rows(), width);
+    projection.add_scores(matrix.rows, 0, values);
+    for (size_t fold = 0; fits && fold < folds.size(); ++fold) {
+      for (size_t k = 0; k < scores; ++k) {
+        for (size_t i = 0; i < folds[fold].validation.size(); ++i)
+          values(folds[fold].validation[i], k) = fits->scores()[fold](i, k);
+      }
+    }
+    std::ranges::copy(values.values(), features.column(input.first_feature).begin());
+    stages.push_back(make_stage(std::move(projection), matrix.vocabularies));
+  }
+  return stages;
+}
+
+}  // namespace priorfit
