@@ -63,7 +63,7 @@ def fit(table: Table, command: str, *options: str | Path) -> Json:
 
 
 def fasttext_error(train: pd.DataFrame, test: pd.DataFrame, target: str, folder: Path) -> float:
-    """Its autotune validates on a tenth of the rows, and then trains again on the rest."""
+    """Its autotune validates on a tenth of the rows."""
     codes = {label: code for code, label in enumerate(sorted({*train[target], *test[target]}))}
     shuffled = train.sample(frac=1, random_state=0)
     cut = len(train) // 10
@@ -86,6 +86,28 @@ def fasttext_error(train: pd.DataFrame, test: pd.DataFrame, target: str, folder:
             [FASTTEXT, "-c", script], cwd=folder, stdout=subprocess.PIPE, check=True
         ).stdout
     )
+
+
+def mixed_errors(table: Table, train: pd.DataFrame, test: pd.DataFrame) -> Json:
+    """With three made-up columns beside the text, each a noisy hint of the label."""
+    random = np.random.default_rng(0)
+    classes = np.unique([*train[table.target], *test[table.target]])
+    centres = random.normal(size=(len(classes), 3)) * 0.7
+    frames = [
+        frame.join(
+            pd.DataFrame(
+                random.normal(centres[np.searchsorted(classes, frame[table.target])])
+            ).add_prefix("x")
+        )
+        for frame in (train, test)
+    ]
+    texts = [name for name in train if name != table.target]
+    losses = {}
+    for name, dropped in {"both": [], "text": ["x0", "x1", "x2"], "numbers": texts}.items():
+        X, unseen = (frame.drop(columns=[table.target, *dropped]) for frame in frames)
+        model = priorfit.Classifier(time=TIER_SECONDS).fit(X, train[table.target])
+        losses[name] = 1 - model.score(unseen, test[table.target])
+    return losses
 
 
 def score(table: Table, peer_error: float, folder: Path) -> Json:
@@ -112,6 +134,8 @@ def score(table: Table, peer_error: float, folder: Path) -> Json:
         "seconds": ours["seconds"],
         **speedups(train, table.target),
     }
+    mixed = mixed_errors(table, train, test)
+    figures |= {f"mixed_over_{name}": mixed["both"] / mixed[name] for name in ("numbers", "text")}
     errors = {
         tier: fit(
             table,
@@ -153,6 +177,8 @@ def run(folder: Path) -> Json:
         "error_ratio",
         "error_ratio_fasttext",
         "row_microseconds",
+        "mixed_over_numbers",
+        "mixed_over_text",
     )
     regrets = {name: mean(row["regrets"][name] for row in rows) for name in rows[0]["regrets"]}
     return {

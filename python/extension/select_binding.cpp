@@ -10,6 +10,7 @@
 #include "bindings.h"
 #include "meta/select/best_rule.h"
 #include "meta/select/blend_rule.h"
+#include "metrics/ensemble.h"
 #include "options.h"
 #include "table/choices.h"
 
@@ -158,6 +159,7 @@ class Climb {
 }  // namespace
 
 void bind_select(nb::module_& module) {
+  module.attr("ensemble_steps") = kEnsembleSteps;
   module.def("world_losses", world_losses);
   module.def("deployed_losses", deployed_losses);
   nb::class_<HeldTask>(module, "BlendTask")

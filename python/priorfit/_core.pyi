@@ -76,6 +76,7 @@ class QNetwork:
 def profile_texts(table: Table, options: dict[str, Any], /) -> list[float]: ...
 
 learner_version: int
+ensemble_steps: int
 families: list[str]
 
 _Floats = NDArray[np.floating[Any]]

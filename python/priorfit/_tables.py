@@ -95,10 +95,12 @@ def to_matrix(data: TableLike, min_rows: int) -> NDArray[Any]:
     if issparse(data):
         if math.prod(data.shape) > _MOST_SPARSE_CELLS:
             raise InputError(
-                f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, zeros included, but this is "
-                f"{data.shape}; for words, pass the text itself"
+                f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, zeros included, "
+                f"but this is {data.shape}; for words, pass the text itself"
             )
         data = data.toarray()
+    if getattr(data, "ndim", 2) == 1 and any(isinstance(value, str) for value in data):
+        data = to_vector(data)[:, np.newaxis]  # Documents, which are one column.
     matrix: NDArray[Any] = check_array(
         data, dtype=None, ensure_all_finite=False, ensure_min_samples=min_rows
     )

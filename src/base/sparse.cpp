@@ -3,8 +3,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "base/sparse.cpp"
 #include <hwy/foreach_target.h>
-
-#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include "base/sparse-inl.h"

@@ -57,7 +57,7 @@ Config read_config(const Json& entry, bool allow_prep) {
       config.family = value.get<std::string>();
     } else if (key == "params") {
       config.params = read_params(value);
-    } else if (key != "config_id" && key != "model_seed") {
+    } else if (key != "config_id" && key != "model_seed" && key != "seed") {
       reject("a config has the key '{}', but takes only 'family' and 'params'", printable(key));
     }
   }

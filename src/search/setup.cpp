@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "learners/families.h"
+#include "learners/text/families.h"
 #include "learners/text/summaries.h"
 #include "search/budget.h"
 #include "table/encoder.h"
@@ -51,9 +52,9 @@ Split choose_split(const Dataset& data, const FitOptions& options, const Config&
   size_t automatic = options.order_by ? 1 : choose_folds(data.rows(), fit_work, budget);
   // Each fit of a text model has a weight for every term, so one is deployed, not one for each
   // fold.
-  constexpr size_t kMostTextFolds = 4;
+
   const bool text = data.features.columns() == 0;
-  if (text) automatic = std::min(automatic, kMostTextFolds);
+  if (text) automatic = std::min(automatic, kTextFolds);
   return split_dataset(data, {.folds = options.folds.value_or(automatic),
                               .refit = options.refit || (text && options.validation == nullptr),
                               .seed = options.seed});
@@ -103,7 +104,8 @@ Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callba
   fold_ends = split.fold_ends();
   metric = &choose_metric(data, labels, given, hooks->warn);
   if (hooks->on_schema) hooks->on_schema(data.schema);
-  if (data.texts.size() > 0) summaries = summarize_texts(problem(), data.features, given.seed);
+  if (data.texts.size() > 0)
+    summaries = summarize_texts(problem(), data.features, stop, given.seed);
 }
 
 }  // namespace priorfit

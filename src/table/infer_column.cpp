@@ -153,13 +153,15 @@ size_t count_words(std::string_view text) {
 }
 
 ColumnSchema as_words(const Column& column, Levels levels, std::string_view what) {
+  constexpr size_t kManyLevels = 100;
   const size_t distinct = levels.names.size();
   size_t words = 0;
   for (const std::string& name : levels.names) words += count_words(name);
   const double mean_words = static_cast<double>(words) / static_cast<double>(distinct);
   const double distinct_share = static_cast<double>(distinct) / static_cast<double>(levels.cells);
   if (levels.cells >= kRowsToTellUnique) {
-    if ((mean_words >= 2 && distinct_share > 0.7) || (mean_words >= 6 && distinct_share > 0.3)) {
+    if ((mean_words >= 2 && distinct_share > 0.7) ||
+        (mean_words >= 6 && distinct_share > (distinct >= kManyLevels ? 0.05 : 0.3))) {
       return typed(column, ColumnType::kText,
                    fmt::format("free text, {:.0f}% distinct, {:.1f} words a cell",
                                100 * distinct_share, mean_words));

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "table/infer_column.h"
 #include "table/spelling.h"
-#include "table/texts.h"
 
 namespace priorfit {
 namespace {
@@ -48,40 +48,32 @@ void settle_columns(const Table& table, const Spelling& hints, Schema& schema) {
   }
 }
 
-/// For a text model. If no column was taken for text, those of words stand in, however few or short
-/// their cells.
-void keep_only_texts(const Table& table, const FitOptions& options, Schema& schema) {
+/// For a text model. If no column was taken for text, those of `guessed` that hold words stand in,
+/// however few or short their cells.
+void keep_only_texts(const Table& table, const std::set<const Column*>& guessed, Schema& schema) {
   const bool found = schema.text_columns() > 0;
   for (ColumnSchema& column : schema.columns) {
     if (column.type == ColumnType::kText) continue;
-    const bool words =
-        column.reason.starts_with("words") || column.reason.starts_with("identifier: words");
-    if (words && !found) {
-      column = {
-          .name = column.name, .type = ColumnType::kText, .reason = "words, for a text model"};
+    const Column& cells = table.column(column.name);
+    const bool words = (column.type == ColumnType::kCategory || !column.used()) &&
+                       survey_column(cells, ColumnType::kNumber).readable == 0;
+    if (!found && words && guessed.contains(&cells)) {
+      column = infer_column(cells, ColumnType::kText);
     } else if (column.used()) {
       column = {.name = column.name, .reason = "unused by a text model"};
     }
   }
   if (schema.text_columns() == 0)
-    reject("--model {} needs a column of text, and {} has none", printable(options.model),
-           table.source());
+    reject("a text model needs a column of text, and {} has none", table.source());
 }
 
-/// Text models read texts alone. All other families read summaries of them, beside other columns.
-void plan_texts(const Table& table, const FitOptions& options, Schema& schema) {
-  constexpr size_t kMostScores = 32;
-  if (options.portfolio.empty() && options.model.starts_with("text")) {
-    keep_only_texts(table, options, schema);
-    return;
-  }
-  const bool left_to_us =
-      options.model == "auto" && options.portfolio.empty() && options.params.empty() && !options.k;
-  if (left_to_us && schema.features().empty()) return;
-  const size_t scores = schema.target.scores();
+/// Families other than the text ones read summaries of each text, beside any other columns.
+void add_summaries(const FitOptions& options, Schema& schema) {
+  constexpr size_t kComponents = 16;
+  const size_t scores = count_text_scores(schema.target, options.group.has_value());
   for (ColumnSchema& column : schema.columns) {
     if (column.type == ColumnType::kText)
-      column.summaries = (scores <= kMostScores ? scores : 0) + kTextComponents;
+      column.summaries = kComponents + (scores > 0 ? scores : kComponents);
   }
 }
 
@@ -99,6 +91,11 @@ void require_a_feature(const Table& table, const Schema& schema) {
 }
 
 }  // namespace
+
+size_t count_text_scores(const TargetSchema& target, bool grouped) {
+  constexpr size_t kMostScores = 32;
+  return grouped || target.scores() > kMostScores ? 0 : target.scores();
+}
 
 Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& options,
                     ThreadPool& pool) {
@@ -129,7 +126,17 @@ Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& o
     }
   });
   settle_columns(table, options.spelling, schema);
-  plan_texts(table, options, schema);
+  const bool built_in = options.portfolio.empty();
+  if (built_in && options.model.starts_with("text")) {
+    std::set<const Column*> guessed(columns.begin(), columns.end());
+    std::erase_if(guessed, [&](const Column* column) {
+      return roles.contains(column) || overrides.contains(column);
+    });
+    keep_only_texts(table, guessed, schema);
+  } else if (!built_in || options.model != "auto" || !options.params.empty() ||
+             !schema.features().empty()) {
+    add_summaries(options, schema);
+  }
   require_a_feature(table, schema);
   return schema;
 }

@@ -11,4 +11,10 @@ namespace priorfit {
 Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& options,
                     ThreadPool& pool);
 
+/// How many of a text's summaries are a linear model's scores; the rest are SVD components.
+///
+/// Folds share their features, so a training row's score comes from a fit that saw the validation
+/// rows. That tells next to nothing of one row, but it gives away the mean of a group.
+size_t count_text_scores(const TargetSchema& target, bool grouped);
+
 }  // namespace priorfit

@@ -7,9 +7,6 @@
 
 namespace priorfit {
 
-/// How many of a text's summaries, the last ones, are SVD components.
-constexpr size_t kTextComponents = 16;
-
 /// A window on the cells of a table's text columns, which are stored row after row.
 struct TextView {
   const TextCells* cells = nullptr;

@@ -123,6 +123,18 @@ def test_parquet_predictions_come_back_as_the_same_grid(grid):
     assert meta.select(meta.Grid("new"), 2, "TE").ids == meta.select(meta.Grid(grid), 2, "TE").ids
 
 
+def test_outputs_replace_nothing_of_another_kind(grid):
+    table = save(random_frame("binary"))
+    assert "exists" in refusal("meta", "export", grid, "--out", "new", "--labels", table)
+    assert "not an empty folder" in refusal("meta", "export", grid, "--out", ".")
+    assert "another kind" in refusal(
+        "meta", "sample", "--tasks", 1, "--format", "splits", "--out", table
+    )
+    assert "not PriorTune's labels" in refusal(
+        "meta", "collect", ".", "--labels", table, "--out", "new"
+    )
+
+
 def test_fit_folders_come_back_with_their_failures_and_gaps(grid):
     expected = meta.Grid(grid).scores()
     run("meta", "export", grid, "--out", "fits")

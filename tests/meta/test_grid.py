@@ -69,6 +69,14 @@ def test_it_grows_along_both_axes_without_refitting_even_from_its_matrices(grid)
     assert_same_scores(meta.Grid("new").scores(), meta.Grid(grid).scores())
 
 
+def test_a_kill_between_its_two_matrices_loses_nothing(grid):
+    run(*command(grid, "--configs", 5, tasks=7))
+    old = Path("new/scores.npz").read_bytes()
+    run(*command(grid))
+    Path("new/scores.npz").write_bytes(old)
+    assert_same_scores(meta.Grid("new").scores(), meta.Grid(grid).scores())
+
+
 def test_it_resumes_after_a_kill(grid):
     with subprocess.Popen([PRIORFIT, *command(grid, "--threads", 1)]) as process:
         wait_for(lambda: len(blocks()) >= 2)

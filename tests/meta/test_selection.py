@@ -77,7 +77,7 @@ def test_of_two_equals_a_cost_aware_climb_takes_the_cheap_one():
 def test_a_selection_wins_where_it_was_made_extends_and_can_be_fitted(grid, rule):
     select = ("meta", "select", grid, "--rule", rule)
     run(*select, "--k", 3, "--out", "three.json")
-    run(*select, "--k", 5, "--extend", "three.json", "--worlds-per-step", 2, "--out", "five.json")
+    run(*select, "--k", 5, "--extend", "three.json", "--out", "five.json")
     three = meta.read_portfolio("three.json")
     assert meta.read_portfolio("five.json").ids[:3] == three.ids
     scored = json.loads(
@@ -118,13 +118,24 @@ def test_studies_report_and_plot(grid, study, even):
     assert {series for series, _ in rates} <= set(ElementTree.parse("a.svg").getroot().itertext())
 
 
+def test_unfinished_tasks_are_left_out_not_lost(grid):
+    scores = meta.Grid(grid).scores()
+    expected = meta.win_rate(scores.take(np.arange(1, 12)), [0, 1])
+    scores.fitted[0, 0], scores.test[0, 0] = False, np.nan
+    with pytest.warns(UserWarning, match="1 of 12 tasks"):
+        assert meta.win_rate(scores, [0, 1]) == expected
+
+
 def test_bad_requests_are_refused(grid):
     assert "the pool has 12" in refusal("meta", "select", grid, "--out", "a.json")
     assert "no config 99" in refusal("meta", "score", grid, "--ids", "1,99")
     assert "cannot read absent/grid.json" in refusal("meta", "select", "absent", "--out", "a.json")
     meta.Portfolio(meta.sample_bank("mlp", 2)).save("other.json")
     assert "two different configs" in refusal("meta", "score", grid, "--portfolio", "other.json")
-    assert "in the grid" in refusal("meta", "select", grid, "--k", 2, "--out", grid / "bank.jsonl")
+    assert "two different configs" in refusal(
+        "meta", "select", grid, "--k", 3, "--extend", "other.json", "--out", "a.json"
+    )
+    assert "another kind" in refusal("meta", "select", grid, "--k", 2, "--out", grid / "bank.jsonl")
 
 
 @pytest.mark.parametrize("family", ["gbdt", "gbdt-prep", "mlp", "tabm"])

@@ -97,7 +97,7 @@ def test_experts_leave_one_set_out_resume_and_steer_a_fit():
         "of 3 experts, 0 chose simple, 3 medium and 0 complex, and this tier did best"
         in report["choice"]
     )
-    assert report["trials"][3]["params"] == experts["experts"][0]["configs"]["text-medium"]
+    assert report["trials"][4]["params"] == experts["experts"][0]["configs"]["text-medium"]
 
 
 def test_one_set_is_not_enough():

@@ -88,6 +88,49 @@ def test_no_score_of_a_text_comes_from_its_own_group(model, folds):
     assert fit(*options, "--group", "author")["validation_loss"] > 0.35
 
 
+def test_summaries_do_not_give_away_a_groups_mean():
+    rng = np.random.default_rng(0)
+    group = np.arange(240) % 8
+    names = [f"first{i} last{i}" for i in range(240)]
+    frame = pd.DataFrame(
+        {
+            "name": names,
+            "x": rng.normal(size=240),
+            "g": group,
+            "y": group + rng.normal(size=240) / 3,
+        }
+    )
+    assert fit(save(frame), "--group", "g", "--folds", 8, "--k", 4)["validation_loss"] > 2
+
+
+def test_python_takes_documents_as_they_come_even_repeated():
+    frame = pd.concat([random_texts("binary", 150)] * 4)
+    unseen = random_texts("binary", seed=1)
+    model = priorfit.Classifier(k=1).fit([None, *frame["text"][1:]], frame["y"])
+    assert model.leaderboard_[0]["family"] == "text-simple"
+    assert model.score(unseen["text"], unseen["y"]) > 0.95
+
+
+def test_a_row_of_next_to_no_weight_has_next_to_no_say():
+    frame = random_texts("binary").assign(w=[1, 1e-9] * 200)
+    flipped = frame.assign(
+        y=frame["y"].where(frame["w"] == 1, frame["y"].map({"c0": "c1", "c1": "c0"}))
+    )
+    options = (
+        "--weight",
+        "w",
+        "--k",
+        1,
+        "--validation",
+        save(random_texts("binary", seed=1), "v.csv"),
+    )
+    predictions = []
+    for table in (frame, flipped):
+        fit(save(table), *options)
+        predictions.append(predict("model.pfit", "v.csv")["proba_c1"])
+    np.testing.assert_allclose(*predictions, atol=0.01)
+
+
 def test_tune_searches_a_tier_and_resumes():
     command = (
         "tune",

@@ -2,11 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 from zipfile import BadZipFile
 
@@ -32,6 +33,29 @@ def replacing(path: PathName) -> Iterator[Path]:
 
 
 @contextmanager
+def new_folder(path: PathName) -> Iterator[Path]:
+    """A hidden folder to fill, which becomes `path` unless the block raises."""
+    path = Path(path).resolve()
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise InputError(f"{path} exists and is not an empty folder")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=path.parent) as hidden:
+        draft = Path(hidden) / "draft"
+        draft.mkdir()
+        yield draft
+        draft.rename(path)
+
+
+def require_replaceable(path: PathName, read: Callable[[PathName], object]) -> None:
+    """An output may replace only a file of its own kind, which `read` accepts."""
+    try:
+        if Path(path).exists():
+            read(path)
+    except InputError as error:
+        raise InputError(f"will not replace a file of another kind: {error}") from None
+
+
+@contextmanager
 def reading(path: PathName, what: str) -> Iterator[Path]:
     """Turns whatever goes wrong with a file that should be `what` into an InputError."""
     try:
@@ -44,7 +68,15 @@ def reading(path: PathName, what: str) -> Iterator[Path]:
         raise InputError(
             f"cannot read {error.filename or path}: {error.strerror or error}"
         ) from None
-    except (ValueError, TypeError, IndexError, EOFError, BadZipFile, zlib.error) as error:
+    except (
+        ValueError,
+        TypeError,
+        IndexError,
+        OverflowError,
+        EOFError,
+        BadZipFile,
+        zlib.error,
+    ) as error:
         raise InputError(f"{path} is not {what}: {error}") from None
 
 

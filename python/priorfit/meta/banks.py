@@ -26,7 +26,9 @@ class Config:
     def __post_init__(self) -> None:
         if self.seed is None:
             object.__setattr__(self, "seed", _SEEDS_PER_CONFIG * self.id)
-        if not all(isinstance(number, int) and number >= 0 for number in (self.id, self.seed)):
+        if not all(
+            isinstance(number, int) and 0 <= number < 2**63 for number in (self.id, self.seed)
+        ):
             raise InputError(
                 f"a config's id and seed are whole numbers, not {self.id!r} and {self.seed!r}"
             )
@@ -34,7 +36,7 @@ class Config:
     @classmethod
     def from_record(cls, record: Json, model: str = "") -> Self:
         plain = record
-        if "family" not in record:
+        if record.get("family", "gbdt") in _core.families:
             text = json.dumps({"model": model, "configs": [record]})
             (plain,) = json.loads(_core.parse_configs(text, "the record"))
         seed = record.get("model_seed", record.get("seed"))
@@ -59,6 +61,10 @@ def sample_bank(
     With `published`, they come from the published search space, and otherwise from the smaller
     settings that `fit` uses.
     """
+    if other := {config.family for config in bank} - {family}:
+        raise InputError(
+            f"the bank has configs of {min(other)}, so draws of {family} cannot extend it"
+        )
     first = max((config.id for config in bank), default=-1) + 1
     ids = range(first, first + size - len(bank))
     return [

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -69,7 +70,7 @@ def _sample(parser: ArgumentParser) -> None:
 
 def _bank(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", choices=families, default="gbdt")
+    add("--model", choices=families, help="default: the bank's, or gbdt")
     add("--configs", type=_count, required=True, metavar="N", help="its size afterwards")
     add("--published", action="store_true", help="draw from the published search space")
     add("--out", type=Path, required=True, metavar="FILE", help="extended if it exists")
@@ -184,6 +185,7 @@ def main(arguments: list[str]) -> int:
             subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         )
     given = parser.parse_args(arguments)
+    warnings.formatwarning = lambda message, *_, **__: f"priorfit: warning: {message}\n"
     try:
         _COMMANDS[given.command][1](given)
     except ModuleNotFoundError as error:

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from .._core import InputError, parse_duration, thread_count, tiers
 from . import studies
-from ._files import reading
-from .banks import Config, by_id, read_bank, sample_bank, write_bank
+from ._files import new_folder, require_replaceable
+from .banks import Config, read_bank, sample_bank, write_bank
 from .blocks import Block
 from .contests import REPETITIONS, Contest, WinRate
 from .corpora import read_corpus, write_task
 from .experts import train_experts
 from .fit_folders import read_fits, write_fits
 from .grids import Grid
-from .portfolios import read_portfolio
+from .portfolios import Portfolio, read_portfolio
 from .runner import TaskSource, run_grid
 from .scores import Scores, read_scores
 from .selection import blends_of, select
@@ -75,7 +75,8 @@ def sample(given: Namespace) -> None:
 
 def bank(given: Namespace) -> None:
     old = read_bank(given.out) if given.out.exists() else []
-    write_bank(given.out, sample_bank(given.model, given.configs, old, given.published))
+    family = given.model or (old[0].family if old else "gbdt")
+    write_bank(given.out, sample_bank(family, given.configs, old, given.published))
     _say(f"{given.out} had {len(old)} configs, and has {max(len(old), given.configs)}")
 
 
@@ -102,29 +103,32 @@ def grid(given: Namespace) -> None:
 
 
 def _summary(scores: Scores) -> str:
-    return f"the grid has {scores.fitted.sum():,} fits, of {len(scores.ids):,} configs on {len(scores.names):,} tasks"
+    tasks, configs = scores.fitted.shape
+    return f"the grid has {scores.fitted.sum():,} fits, of {configs:,} configs on {tasks:,} tasks"
 
 
 def collect(given: Namespace) -> None:
-    if (given.out / "grid.json").exists():
-        raise InputError(f"{given.out} is a grid already; collect into a new folder")
     configs = read_bank(given.bank, "lgbm" if given.no_tabprep else "") if given.bank else []
-    if given.labels is None:
-        found = (
-            read_fits(given.source)
-            if given.source.is_dir()
-            else read_scores(given.source, given.worlds)
-        )
-        _say(_summary(Grid.create(given.out, configs, found.worlds).gather(found)))
-        return
-    from .parquet import read_predictions
+    if given.worlds and given.source.is_dir():
+        raise InputError("--worlds is for a scores file")
+    with new_folder(given.out) as draft:
+        if given.labels is None:
+            found = (
+                read_fits(given.source)
+                if given.source.is_dir()
+                else read_scores(given.source, given.worlds)
+            )
+            scores = Grid.create(draft, configs, found.worlds).gather(found)
+        else:
+            from .parquet import read_predictions
 
-    if not any(given.source.glob("part-*.parquet")):
-        raise InputError(f"{given.source} has no part-*.parquet")
-    into = Grid.create(given.out, configs)
-    for block in read_predictions(given.source, given.labels):
-        into.add(block, block.scores(into.worlds))
-    _say(_summary(into.gather()))
+            into = Grid.create(draft, configs)
+            for block in read_predictions(given.source, given.labels):
+                into.add(block, block.scores(into.worlds))
+            scores = into.gather()
+        if not scores.fitted.any():
+            raise InputError(f"{given.source} has no fits")
+    _say(_summary(scores))
 
 
 def export(given: Namespace) -> None:
@@ -137,22 +141,26 @@ def export(given: Namespace) -> None:
 
 
 def select_portfolio(given: Namespace) -> None:
-    if given.out.resolve().is_relative_to(given.grid.resolve()) and given.out.exists():
-        raise InputError(f"{given.out} is in the grid, and would be replaced")
+    require_replaceable(given.out, read_portfolio)
+    pool = Grid(given.grid)
+    start = read_portfolio(given.extend) if given.extend else Portfolio([])
+    pool.require_same(start.configs)
     options = {
         "cost_aware": given.cost_aware,
         "worlds": given.worlds,
         "references": given.references,
         "worlds_per_step": given.worlds_per_step,
-        "start": read_portfolio(given.extend).ids if given.extend else None,
+        "start": start.ids or None,
         "seed": given.seed,
         "threads": given.threads,
     }
     chosen = {key: value for key, value in options.items() if value is not None}
-    portfolio = select(Grid(given.grid), given.k, given.rule, **chosen)
+    portfolio = select(pool, given.k, given.rule, **chosen)
     portfolio.save(given.out)
     _say(
-        f"selected {given.k} of {portfolio.protocol['configs']} configs on {portfolio.protocol['datasets']} tasks"
+        "selected {k} of {configs} configs on {datasets} tasks".format(
+            k=given.k, **portfolio.protocol
+        )
     )
 
 
@@ -167,18 +175,14 @@ def experts(given: Namespace) -> None:
 
 
 def _scores_of(path: Path) -> Scores:
-    scores = Grid(path).scores() if path.is_dir() else read_scores(path)
-    complete = scores.complete()
-    if left_out := len(scores.names) - len(complete.names):
-        _say(f"priorfit: warning: {path}: {left_out} unfinished or failed tasks are left out")
-    return complete
+    return (Grid(path).scores() if path.is_dir() else read_scores(path)).complete()
 
 
 def _check_same_configs(path: Path, other: Iterable[Config]) -> None:
-    """Sets are scored by their ids, which must mean the same on both sides."""
     if path.is_dir():
-        with reading(path, "a grid"):
-            by_id([*Grid(path).bank(), *other])
+        Grid(path).require_same(other)
+    else:
+        _say(f"priorfit: warning: {path} has no bank, so its ids are taken on trust")
 
 
 def _text_of(win: WinRate) -> str:
@@ -192,11 +196,13 @@ def _score_set(given: Namespace, contest: Contest) -> None:
         _check_same_configs(given.grid, portfolio.configs)
         ids = portfolio.ids
     k = given.k or len(ids)
+    if k > len(ids):
+        raise InputError(f"--k is {k}, but the set has {len(ids)} configs")
     wins = {
         "win_rate": contest.win_rate(ids[:k]),
         "win_rate_vs_pool": contest.win_rate(ids[:k], len(contest.scores.ids)),
     }
-    ratio = contest.time_ratio(ids, min(k, len(ids)))
+    ratio = contest.time_ratio(ids, k)
     if given.json:
         print(json.dumps({**{key: asdict(win) for key, win in wins.items()}, "time_ratio": ratio}))
         return

@@ -27,9 +27,12 @@ class WinRate:
     def of(cls, ours: NDArray[np.float64], theirs: NDArray[np.float64]) -> "WinRate":
         """From test losses, repetitions by tasks."""
         wins = (ours < theirs) + 0.5 * (ours == theirs)
-        means = (wins.mean(axis=1), wins.mean(axis=0))
-        margins = [1.96 * m.std(ddof=1) / len(m) ** 0.5 if len(m) > 1 else 0 for m in means]
-        return cls(float(wins.mean()), *map(float, margins))
+
+        def margin(means: NDArray[np.float64], alone: float) -> float:
+            return float(1.96 * means.std(ddof=1) / len(means) ** 0.5) if len(means) > 1 else alone
+
+        # One opponent is the whole pool, and exact. One task says nothing of others.
+        return cls(float(wins.mean()), margin(wins.mean(axis=1), 0), margin(wins.mean(axis=0), 1))
 
 
 class Contest:
@@ -44,7 +47,7 @@ class Contest:
     ) -> None:
         if repetitions < 1:
             raise InputError(f"--repetitions must be at least 1, but is {repetitions}")
-        self.scores = scores
+        self.scores = scores.complete() if blends is None else scores
         self._blends = blends
         pool = np.tile(np.arange(len(scores.ids)), (repetitions, 1))
         self.shuffles = np.random.default_rng(seed).permuted(pool, axis=1)
@@ -70,8 +73,8 @@ class Contest:
         return WinRate.of(self.losses_of(ids), self.random_losses(against or len(ids)))
 
     def time_ratio(self, ids: Sequence[int], against: int) -> float | None:
-        """The work of the shortest prefix of `ids` that reaches the loss of a random set, over that
-        set's; None if no prefix does. Both ratios are geometric means over tasks and random sets."""
+        """The work of the shortest prefix of `ids` that reaches a random set's loss, over that
+        set's; None if no prefix does. Both ratios are geometric means."""
         theirs = self.random_losses(against) + 1e-12
         their_work = against * self.scores.work.mean(axis=1)
         for count in range(1, len(ids) + 1):

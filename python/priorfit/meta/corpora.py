@@ -4,7 +4,6 @@ import csv
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._core import InputError
-from ._files import Json, PathName, read_json, reading
+from ._files import Json, PathName, new_folder, read_json, reading
 from .tasks import PARTS, SCORE_NAMES, TASK_TYPES, Task, check_name, kind_of
 
 
@@ -46,9 +45,7 @@ def write_task(task: Task, corpus: PathName) -> None:
         if read_task(folder).fingerprint != task.fingerprint:
             raise InputError(f"{folder} holds another task; choose another folder")
         return
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=folder.parent) as hidden:
-        draft = Path(hidden) / "task"
+    with new_folder(folder) as draft:
         (draft / "splits/default").mkdir(parents=True)
         (draft / "info.json").write_text(json.dumps(info_of(task)))
         for key in ("x_num", "x_cat", "y", *PARTS):
@@ -56,7 +53,6 @@ def write_task(task: Task, corpus: PathName) -> None:
                 np.save(
                     draft / ("splits/default" if key in PARTS else "") / key, getattr(task, key)
                 )
-        draft.rename(folder)
 
 
 def read_cells(path: Path) -> Any:  # noqa: ANN401

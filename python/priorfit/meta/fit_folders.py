@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from .._core import InputError
-from ._files import PathName, read_json, reading, write_arrays, write_json, write_text
+from ._files import PathName, new_folder, read_json, reading, write_arrays, write_json, write_text
 from .grids import Grid
 from .scores import Scores, flipped
 from .tasks import SCORE_NAMES, TASK_TYPES, check_name
@@ -15,6 +15,11 @@ from .tasks import SCORE_NAMES, TASK_TYPES, check_name
 
 def write_fits(grid: Grid, folder: PathName) -> None:
     """A folder for each fitted cell, with its predictions if the grid has them."""
+    with new_folder(folder) as draft:
+        _write_fits(grid, draft)
+
+
+def _write_fits(grid: Grid, folder: Path) -> None:
     scores = grid.scores()
     records = {config.id: config.record() for config in grid.bank()}
     native = {
@@ -25,7 +30,7 @@ def write_fits(grid: Grid, folder: PathName) -> None:
         block = grid.predictions(name) if grid.has_predictions(name) else None
         for column in np.flatnonzero(scores.fitted[task]):
             config = int(scores.ids[column])
-            cell = Path(folder) / check_name(name) / str(config)
+            cell = folder / check_name(name) / str(config)
             values = {part: matrix[task, column] for part, matrix in native.items()}
             worked = np.isfinite(list(values.values())).all()
             seconds = float(scores.seconds[task, column])

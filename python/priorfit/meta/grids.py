@@ -23,6 +23,10 @@ class Grid:
 
     def __init__(self, folder: PathName) -> None:
         self.folder = Path(folder)
+        if self.folder.is_file():
+            raise InputError(
+                f"{folder} is a file, not a grid; `meta collect` makes a grid of scores"
+            )
         with reading(self.folder / "grid.json", "a grid's description") as path:
             about = read_json(path)
             if about["format"] > FORMAT:
@@ -51,6 +55,11 @@ class Grid:
         path = self.folder / "bank.jsonl"
         return read_bank(path) if path.exists() else []
 
+    def require_same(self, configs: Iterable[Config]) -> None:
+        """Sets are named by ids, which must mean here what they do in `configs`."""
+        with reading(self.folder, "a grid"):
+            by_id([*self.bank(), *configs])
+
     def add(self, block: Block, scores: Scores) -> None:
         path = self.folder / "fits" / check_name(block.name) / f"{block.ids.min()}.npz"
         write_arrays(
@@ -58,12 +67,12 @@ class Grid:
         )
 
     def _block_files(self, name: str | None = None) -> list[Path]:
-        fits = self.folder / "fits"
-        return sorted(
-            fits.glob("*/[0-9]*.npz")
+        found = (
+            (self.folder / "fits").glob("*/*.npz")
             if name is None
-            else (fits / check_name(name)).glob("[0-9]*.npz")
+            else (self.folder / "fits" / check_name(name)).glob("*.npz")
         )
+        return sorted(path for path in found if path.stem.isdecimal())
 
     def scores(self) -> Scores:
         """Of every cell fitted so far, even if the run was killed."""
@@ -103,5 +112,7 @@ class Grid:
                 arrays |= {key: array.item() for key, array in arrays.items() if not array.ndim}
                 blocks.append(Block(**arrays))
         if not blocks:
-            raise InputError(f"{self.folder} has no predictions for task {name}")
+            raise InputError(
+                f"{self.folder} has no predictions for task {name}; fit it in a new folder"
+            )
         return Block.joined(blocks, ids)

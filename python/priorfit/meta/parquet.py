@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pyarrow import parquet
 
 from .._core import InputError
-from ._files import Json, PathName, reading, replacing
+from ._files import Json, PathName, new_folder, reading, replacing, require_replaceable
 from .blocks import Block
 from .corpora import info_of, task_of
 from .grids import Grid
@@ -30,13 +30,12 @@ def _write_rows(path: Path, rows: list[Json]) -> None:
 
 
 def _write_parts(folder: Path, rows_by_task: Iterator[list[Json]]) -> None:
-    if any(folder.glob("part-*.parquet")):
-        raise InputError(f"{folder} has parts already, which would be mixed with the new ones")
     batches = iter(
         lambda: [row for rows in islice(rows_by_task, _TASKS_PER_FILE) for row in rows], []
     )
-    for number, rows in enumerate(batches):
-        _write_rows(folder / f"part-{number:05}.parquet", rows)
+    with new_folder(folder) as draft:
+        for number, rows in enumerate(batches):
+            _write_rows(draft / f"part-{number:05}.parquet", rows)
 
 
 def _read_rows(path: Path) -> Iterator[Json]:
@@ -88,6 +87,7 @@ def read_tasks(folder: PathName) -> Iterator[Task]:
 
 
 def write_splits(tasks: Iterable[Task], path: PathName) -> None:
+    require_replaceable(path, read_splits)
     rows = [
         {
             "dataset_index": index,
@@ -116,6 +116,8 @@ def read_splits(path: PathName) -> dict[str, dict[str, dict[str, NDArray[np.int6
 
 def write_predictions(grid: Grid, folder: PathName, labels: PathName) -> None:
     """`dataset_index` is a task's row in the grid's scores."""
+    if Path(labels).exists():
+        raise InputError(f"{labels} exists, and other predictions may need it")
     label_rows = []
 
     def rows_of(index: int, name: str) -> list[Json]:
@@ -138,26 +140,28 @@ def write_predictions(grid: Grid, folder: PathName, labels: PathName) -> None:
 
 def read_predictions(folder: PathName, labels: PathName) -> Iterator[Block]:
     with reading(labels, "PriorTune's labels") as file:
-        truth = {(row["dataset_index"], row["split"]): _unpacked(row) for row in _read_rows(file)}
-    waiting: dict[tuple[int, int], Json] = {}
+        truth = {(row["dataset"], row["split"]): _unpacked(row) for row in _read_rows(file)}
+    waiting: dict[tuple[str, int], Json] = {}
     for path in sorted(Path(folder).glob("part-*.parquet")):
         with reading(path, "a part of PriorTune's predictions"):
             for row in _read_rows(path):
-                index, ids = row["dataset_index"], np.array(row["config_ids"], np.int64)
-                parts = waiting.setdefault((index, row["config_id_start"]), {})
+                name, ids = row["dataset"], np.array(row["config_ids"], np.int64)
+                if (name, row["split"]) not in truth:
+                    raise InputError(f"{labels} has no labels of {name}")
+                parts = waiting.setdefault((name, row["config_id_start"]), {})
                 parts[row["split"]] = _unpacked(row).astype(np.float32)
                 if len(parts) < len(_SCORED):
                     continue
-                del waiting[index, row["config_id_start"]]
+                del waiting[name, row["config_id_start"]]
                 classified = "multiclass" if parts["val"].ndim == 3 else "binary"
                 unknown = np.full(len(ids), np.nan)
                 yield Block(
-                    name=row["dataset"],
-                    kind="regression" if truth[index, "val"].dtype.kind == "f" else classified,
+                    name=name,
+                    kind="regression" if truth[name, "val"].dtype.kind == "f" else classified,
                     fingerprint="",
                     ids=ids,
-                    val_labels=truth[index, "val"],
-                    test_labels=truth[index, "test"],
+                    val_labels=truth[name, "val"],
+                    test_labels=truth[name, "test"],
                     val=parts["val"],
                     test=parts["test"],
                     work=unknown,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from .._core import InputError
-from ._files import Json, PathName, read_json, reading, write_json
+from ._files import Json, PathName, read_json, reading, require_replaceable, write_json
 from .banks import Config, by_id
 
 # Ours alone. Without it, LightGBM's penalties count in the target's own units.
@@ -31,6 +31,7 @@ class Portfolio:
 
     def save(self, path: PathName) -> None:
         """In PriorTune's format, which `fit --portfolio` reads."""
+        require_replaceable(path, read_portfolio)
         families = "+".join(sorted({config.family for config in self.configs}))
         content = {
             "model": "lgbm-prep" if "gbdt-prep" in families else families.replace("gbdt", "lgbm"),

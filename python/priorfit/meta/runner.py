@@ -52,8 +52,11 @@ def _fit_block(
     configs: Sequence[Config],
     model: OutsideModel | None,
     worlds: int,
+    version: int,
     stop: threading.Event | None = None,
 ) -> tuple[Block, Scores]:
+    if version != _core.learner_version:
+        raise InputError("a worker has another release of priorfit, whose learners differ")
     task = source.load()
     engine = task.to_engine()
     width = 1 if task.kind == "regression" else task.y.max() + 1
@@ -97,20 +100,24 @@ def _fit_block(
 @contextmanager
 def _workers(
     scheduler: str | None, threads: int | None
-) -> Iterator[tuple[Executor, int, threading.Event | None]]:
-    """An executor, how many jobs it runs at once, and a way to end them if they are local."""
+) -> Iterator[tuple[Executor, Callable[[], int], threading.Event | None]]:
+    """An executor, how many jobs it can run now, and a way to end them if they are local."""
     if scheduler is not None:
         from distributed import Client
 
         with Client(scheduler) as client:
             client.wait_for_workers(1)
-            yield client.get_executor(pure=False), sum(client.nthreads().values()), None
+            yield (
+                client.get_executor(pure=False),
+                lambda: max(1, sum(client.nthreads().values())),
+                None,
+            )
         return
     count = _core.thread_count(threads or 0)
     stop = threading.Event()
     with ThreadPoolExecutor(count) as pool:
         try:
-            yield pool, count, stop
+            yield pool, lambda: count, stop
         finally:
             stop.set()
 
@@ -179,11 +186,13 @@ def run_grid(
                 on_block(block)
 
     with _workers(scheduler, threads) as (executor, count, stop):
-        fit = partial(_fit_block, model=model, worlds=grid.worlds, stop=stop)
+        fit = partial(
+            _fit_block, model=model, worlds=grid.worlds, version=grid.learner_version, stop=stop
+        )
         running: set[Future[tuple[Block, Scores]]] = set()
         jobs = ledger.jobs(tasks, bank)
         while running := running | {
-            executor.submit(fit, *job) for job in islice(jobs, 2 * count - len(running))
+            executor.submit(fit, *job) for job in islice(jobs, max(0, 2 * count() - len(running)))
         }:
             done, running = wait(running, return_when=FIRST_COMPLETED)
             store(done)

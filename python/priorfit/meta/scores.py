@@ -1,5 +1,6 @@
 """A grid's matrices, tasks by configs, and PriorTune's files for them."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
@@ -40,6 +41,12 @@ class Scores:
 
     def __post_init__(self) -> None:
         shape = (len(self.names), len(self.ids))
+        if (len(set(self.names)), len(set(self.ids))) != shape or any(
+            len(getattr(self, key)) != shape[0] for key in _BY_TASK
+        ):
+            raise InputError(
+                "each task needs a type and a name of its own, and each config its own id"
+            )
         if any(getattr(self, key).shape[:2] != shape for key in _BY_CELL) or self.delta.ndim != 3:
             raise InputError(f"every matrix must have {shape[0]} tasks by {shape[1]} configs")
 
@@ -117,11 +124,22 @@ class Scores:
         kept = self.fitted.all(axis=1) & np.isfinite(self.validation + self.test).any(axis=1)
         if not kept.any():
             raise InputError("no task has been fitted with every config; finish the grid first")
-        return self if kept.all() else self.take(kept)
+        if kept.all():
+            return self
+        warnings.warn(
+            f"{(~kept).sum()} of {len(kept)} tasks are unfinished or failed, and left out",
+            stacklevel=2,
+        )
+        return self.take(kept)
 
     def save(self, path: PathName, worlds: PathName | None = None) -> None:
         if worlds is not None:
-            write_arrays(worlds, {"delta": self.delta}, compress=True)
+            # First, and with its axes: after a kill between the two it still covers the old scores.
+            write_arrays(
+                worlds,
+                {"delta": self.delta, "datasets": self.names, "config_ids": self.ids},
+                compress=True,
+            )
         arrays = {
             "validation": flipped(self.validation, self.kinds),
             "test": flipped(self.test, self.kinds),
@@ -136,9 +154,13 @@ class Scores:
 
 
 def read_scores(path: PathName, worlds: PathName | None = None) -> Scores:
-    """PriorTune's scores file and, if given, its worlds file. Of several folds it takes the first."""
+    """PriorTune's scores and, if given, its worlds. Of several folds it takes the first."""
     with reading(path, "a scores file"), np.load(path) as file:
         kinds = np.array([kind_of(name) for name in file["task_types"]], str)
+        if file["metrics"].tolist() != [SCORE_NAMES[kind] for kind in kinds]:
+            raise InputError(
+                f"each task's metric must be its type's: {', '.join(SCORE_NAMES.values())}"
+            )
         blank = Scores.blank(file["datasets"], file["config_ids"])
         arrays = {key: file[key] for key in ("validation", "test", "available")}
         arrays = {key: array[:, 0] if array.ndim == 3 else array for key, array in arrays.items()}
@@ -153,4 +175,11 @@ def read_scores(path: PathName, worlds: PathName | None = None) -> Scores:
     if worlds is None:
         return scores
     with reading(worlds, "a worlds file"), np.load(worlds) as file:
-        return replace(scores, delta=file["delta"])
+        delta = file["delta"]
+        for axis, (key, wanted) in enumerate(
+            {"datasets": scores.names, "config_ids": scores.ids}.items()
+        ):
+            if key in file and not np.array_equal(file[key], wanted):
+                positions = {label: i for i, label in enumerate(file[key].tolist())}
+                delta = delta.take([positions[label] for label in wanted.tolist()], axis)
+        return replace(scores, delta=delta)

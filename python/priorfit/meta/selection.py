@@ -30,6 +30,10 @@ def _matches(
     ]
 
 
+def _reference_size(k: int, rule: str, cost_aware: bool) -> int:
+    return k if rule == "T" and not cost_aware else min(k, _BLEND_REFERENCE)
+
+
 def relative_costs(scores: Scores) -> NDArray[np.float64]:
     """Each config's work over the pool's mean on a task, averaged over tasks."""
     if not np.isfinite(scores.work).all():
@@ -57,13 +61,17 @@ def climb(
     of 1, 2, 4... configs too, so that short prefixes count. Only `worlds_per_step` of the worlds
     judge each step of TE, in turn. The configs of `start` come first.
     """
+    if blends is None:
+        if worlds_per_step:
+            raise InputError("--worlds-per-step is for --rule TE")
+        scores = scores.complete()
     pool = len(scores.ids)
     worlds = scores.worlds if worlds is None else worlds
     if not 1 <= k <= pool:
         raise InputError(f"--k is {k}, but must be at least 1, and the pool has {pool} configs")
     if worlds < 0 or references < 1 or (blends is None and worlds > scores.worlds):
         raise InputError(f"a climb takes 1 reference or more, and 0 to {scores.worlds} worlds")
-    size = k if blends is None and not cost_aware else min(k, _BLEND_REFERENCE)
+    size = _reference_size(k, "T" if blends is None else "TE", cost_aware)
     sizes = [2**i for i in range((size - 1).bit_length())] if cost_aware else []
     matches = _matches(pool, [*sizes, size], worlds, references, seed)
     costs = relative_costs(scores).tolist() if cost_aware else []
@@ -103,10 +111,11 @@ def select(grid: Grid, k: int, rule: str = "T", **options: Any) -> Portfolio:  #
         "configs": len(scores.ids),
         "datasets": len(scores.names),
         "rule": "T" if rule == "T" else "T+E",
-        "reference_k": k
-        if rule == "T" and not options.get("cost_aware")
-        else min(k, _BLEND_REFERENCE),
-        **({"caruana_steps": 40} if rule == "TE" else {"objective_halfwin": True}),
+        "reference_k": _reference_size(k, rule, options.get("cost_aware", False)),
+        "worlds": scores.worlds,
+        **(
+            {"caruana_steps": _core.ensemble_steps} if rule == "TE" else {"objective_halfwin": True}
+        ),
         **{key: value for key, value in options.items() if key != "threads"},
     }
     return Portfolio([bank[i] for i in ids], rule, protocol)

@@ -42,7 +42,7 @@ def ladder(contest: Contest, k: int) -> Iterator[Finding]:
 
 def _on_samples(contest: Contest, train: Scores, k: int, configs: int, tasks: int) -> WinRate:
     """Each repetition climbs on its first configs and on random tasks, and meets its first `k`."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(contest.shuffles[0])
     picks = []
     for seed, shuffle in enumerate(contest.shuffles):
         part = train.take(random.permutation(len(train.names))[:tasks], np.sort(shuffle[:configs]))
@@ -72,6 +72,8 @@ def rules(contest: Contest, train: Scores, k: int) -> Iterator[Finding]:
         "normalised error": by_normalised_error,
         "tasks won": by_tasks_won,
     }
+    if not train.worlds:
+        del pickers["published"], pickers["worlds only"]
     if not np.isfinite(train.work).all():
         del pickers["cost-aware"]
     for name, pick in pickers.items():

@@ -104,13 +104,19 @@ class Task:
         return self
 
     def capped(self, rows: int) -> Self:
-        """With at most `rows` training rows, and validation rows in proportion."""
+        """With about `rows` training rows at most, of every class, and validation rows to match."""
         share = rows / len(self.train)
         if share >= 1:
             return self
         random = np.random.default_rng(0)
-        train, val = (
-            np.sort(random.choice(part, max(1, round(share * len(part))), replace=False))
-            for part in (self.train, self.val)
-        )
+        strata = np.zeros_like(self.y) if self.kind == "regression" else self.y
+
+        def sample(part: NDArray[Any]) -> NDArray[Any]:
+            groups = (part[strata[part] == label] for label in np.unique(strata[part]))
+            kept = [
+                random.permutation(group)[: max(1, round(share * len(group)))] for group in groups
+            ]
+            return np.sort(np.concatenate(kept))
+
+        train, val = sample(self.train), sample(self.val)
         return replace(self, train=train, val=val)

@@ -8,8 +8,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "learners/linear/dual_solver.cpp"
 #include <hwy/foreach_target.h>
-
-#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // These come after the target is set.
@@ -101,7 +99,7 @@ float sweep(const DualProblems& problems, std::span<const uint32_t> order, DualS
   return sum_of(moved);
 }
 
-AlignedVector<float> naive_bayes(const DualProblems& problems, float strength) {
+AlignedVector<float> naive_bayes(const DualProblems& problems, float strength, float unit_cost) {
   const SparseRows& rows = *problems.rows;
   AlignedVector<float> inside(problems.columns * kWidth, 1);
   AlignedVector<float> outside(inside.size(), 1);
@@ -110,8 +108,7 @@ AlignedVector<float> naive_bayes(const DualProblems& problems, float strength) {
     FloatVec all_inside = floats(static_cast<float>(problems.columns));
     FloatVec all_outside = all_inside;
     for (size_t row = 0; row < rows.rows(); ++row) {
-      const FloatVec counted =
-          hn::IfThenElseZero(hn::Gt(lanes.of(problems.costs, row), floats(0)), floats(1));
+      const FloatVec counted = hn::Mul(lanes.of(problems.costs, row), floats(1 / unit_cost));
       const FloatVec in =
           hn::IfThenElseZero(hn::Gt(lanes.of(problems.targets, row), floats(0)), counted);
       const FloatVec out = hn::Sub(counted, in);
@@ -151,8 +148,10 @@ namespace priorfit {
 HWY_EXPORT(sweep);
 HWY_EXPORT(naive_bayes);
 
-AlignedVector<float> naive_bayes_freedom(const DualProblems& problems, double strength) {
-  return HWY_DYNAMIC_DISPATCH(naive_bayes)(problems, static_cast<float>(strength));
+AlignedVector<float> naive_bayes_freedom(const DualProblems& problems, double strength,
+                                         double unit_cost) {
+  return HWY_DYNAMIC_DISPATCH(naive_bayes)(problems, static_cast<float>(strength),
+                                           static_cast<float>(unit_cost));
 }
 
 std::optional<DualState> solve_dual(const DualProblems& problems, double tolerance, uint64_t seed,

@@ -38,8 +38,9 @@ std::optional<DualState> solve_dual(const DualProblems& problems, double toleran
                                     const StopSignal& stop);
 
 /// Frees each weight by its term's squared naive Bayes log ratio (Wang and Manning 2012), from not
-/// at all at a `strength` of 0 to wholly at 1.
-AlignedVector<float> naive_bayes_freedom(const DualProblems& problems, double strength);
+/// at all at a `strength` of 0 to wholly at 1. A row of `unit_cost` counts once.
+AlignedVector<float> naive_bayes_freedom(const DualProblems& problems, double strength,
+                                         double unit_cost = 1);
 
 constexpr double dual_pass_work(size_t rows, size_t entries, bool has_freedom) {
   return 40e-9 * static_cast<double>(rows) +

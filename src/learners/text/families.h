@@ -5,6 +5,10 @@
 
 namespace priorfit {
 
+/// The most that a fit of text alone validates on. Estimates of work share among them what is done
+/// once for all.
+constexpr size_t kTextFolds = 4;
+
 /// TF-IDF, then logistic regression, a linear SVM or ridge.
 Family simple_text_family();
 /// TF-IDF, a truncated SVD, then the `linear` family.

@@ -69,7 +69,7 @@ bool LinearFits::solve_lanes(size_t first, size_t count, size_t part, const Stop
     }
   }
   if (params_.naive_bayes > 0)
-    problems.freedom = naive_bayes_freedom(problems, params_.naive_bayes);
+    problems.freedom = naive_bayes_freedom(problems, params_.naive_bayes, params_.c);
   const std::optional<DualState> solved =
       solve_dual(problems, kTolerance, derive_seed(seed_, first), stop);
   if (!solved) return false;

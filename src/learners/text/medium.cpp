@@ -60,13 +60,13 @@ class MediumTrial final : public Trial {
 
 double estimate_work(const Params& params, const Dataset& data) {
   constexpr double kPasses = 40;
-  constexpr double kUsualFolds = 4;  // Which share the components.
+
   const ParamReader given{.space = &medium_text_space(), .params = &params};
   const size_t entries = estimate_entries(given, data);
   const auto components = given.get<size_t>("components");
   return (kCountingWork * static_cast<double>(entries) +
           svd_work(data.rows(), entries, components)) /
-             kUsualFolds +
+             kTextFolds +
          kPasses * 0.08e-9 *
              static_cast<double>(data.rows() * (components + 50) * data.schema.target.scores());
 }

@@ -59,13 +59,13 @@ class SimpleTrial final : public Trial {
 
 double estimate_work(const Params& params, const Dataset& data) {
   constexpr double kPasses = 12;
-  constexpr size_t kUsualFolds = 4;  // Which share the lanes.
+
   const size_t entries = estimate_entries({.space = &simple_text_space(), .params = &params}, data);
   const auto solves =
-      static_cast<double>(divide_up((kUsualFolds + 1) * data.schema.target.scores(), kVectorLanes));
+      static_cast<double>(divide_up((kTextFolds + 1) * data.schema.target.scores(), kVectorLanes));
   return ((kCountingWork + kWeighingWork) * static_cast<double>(entries) +
           solves * kPasses * dual_pass_work(data.rows(), entries, true)) /
-         kUsualFolds;
+         kTextFolds;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "learners/text/linear_fits.h"
 #include "table/duplicates.h"
 #include "table/encoder.h"
+#include "table/infer_schema.h"
 
 namespace priorfit {
 namespace {
@@ -19,7 +20,7 @@ std::vector<Fold> covering_folds(const Dataset& data, const Split& split) {
   for (const uint32_t row : split.validation_rows()) validated[row] = true;
   std::vector<Fold> folds = split.folds;
   if (std::ranges::count(validated, false) == 0) return folds;
-  const Rows groups = data.groups.empty() ? group_duplicates(data) : data.groups;
+  const Rows groups = group_duplicates(data);
   for (size_t part = 0; part < kInnerFolds; ++part) {
     Fold& fold = folds.emplace_back(Fold{.deployed = false});
     for (uint32_t row = 0; row < data.rows(); ++row) {
@@ -33,30 +34,40 @@ std::vector<Fold> covering_folds(const Dataset& data, const Split& split) {
 
 }  // namespace
 
-std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features, uint64_t seed) {
+std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features,
+                                      const StopSignal& stop, uint64_t seed) {
+  constexpr double kSecondsPerByteWithPairs = 30e-9;
+  const bool hurried =
+      3 * kSecondsPerByteWithPairs * static_cast<double>(problem.data->texts.bytes()) >
+      stop.seconds_left();
+  const uint8_t ngrams = hurried ? 1 : 2;
   const Dataset& data = *problem.data;
   std::vector<StagePtr> stages;
   const Encoder encoder(data.schema);
   for (const Encoder::Input& input : encoder.inputs()) {
     const size_t width = input.column.summaries;
     if (width == 0) continue;
-    const std::array words{Analyzer{.column = static_cast<uint32_t>(stages.size()), .longest = 2}};
+    if (stop.requested()) throw Interrupted("interrupted before any model was fitted");
+    const std::array words{
+        Analyzer{.column = static_cast<uint32_t>(stages.size()), .longest = ngrams}};
     const Tfidf matrix = problem.texts->tfidf(
         words, {.min_df = 2, .max_terms = 50'000, .frequency = TermFrequency::kSublinear});
-    const size_t scores = width - kTextComponents;
-    const Svd svd = truncated_svd(matrix, data.training_rows, kTextComponents, seed, *problem.pool);
+    const size_t scores = count_text_scores(data.schema.target, !data.groups.empty());
+    const size_t components = width - scores;
+    const Svd svd = truncated_svd(matrix, data.training_rows, components, seed, *problem.pool);
     const std::vector<Fold> folds = covering_folds(data, *problem.split);
     std::optional<LinearFits> fits;
     if (scores > 0) {
       fits.emplace(problem, matrix, folds, SparseLinearParams{.c = 0.5, .naive_bayes = 0.5}, seed);
-      problem.pool->for_each(fits->parts(), [&](size_t part) { fits->solve(part, {}); });
+      problem.pool->for_each(fits->parts(),
+                             [&](size_t part) { fits->solve(part, {.request = stop.request}); });
     }
     const std::span<const float> linear = fits ? fits->weights() : std::span<const float>();
     std::vector<float> both(matrix.columns * width);
     for (size_t term = 0; term < matrix.columns; ++term) {
       float* rest =
           std::ranges::copy(linear.subspan(term * scores, scores), &both[term * width]).out;
-      std::copy_n(&svd.vectors[term * svd.stride], kTextComponents, rest);
+      std::copy_n(&svd.vectors[term * svd.stride], components, rest);
     }
     Readout readout{.base = std::vector<double>(width)};
     std::ranges::copy(linear.last(scores), readout.base.begin());

@@ -8,8 +8,9 @@
 namespace priorfit {
 
 /// Fills in the features that stand for each text column: a linear model's scores, each from a fit
-/// that saw neither the row nor its group, and then SVD components. Returns the stages that make
+/// that did not see the row, and then SVD components. Returns the stages that make
 /// them for new rows. `features` are those of the problem's data.
-std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features, uint64_t seed);
+std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features,
+                                      const StopSignal& stop, uint64_t seed);
 
 }  // namespace priorfit

@@ -10,8 +10,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "meta/select/blend_scorer.cpp"
 #include <hwy/foreach_target.h>
-
-#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // These come after the target is set.

@@ -10,8 +10,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/text/projection.cpp"
 #include <hwy/foreach_target.h>
-
-#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include "base/sparse-inl.h"

@@ -109,11 +109,13 @@ class TextSearch {
     }
     // On sets that they never saw, the experts did no better than always choosing the simple tier.
     // So another tier must beat that one here, with a cheap trial.
-    const bool contested = votes[0] < experts.size();
     if (votes[0] == 0)
       proposals.push_back({.family = kTiers[0], .params = experts.front().best_configs[0]});
+    std::ranges::stable_partition(proposals,
+                                  [](const Config& config) { return config.family == kTiers[0]; });
     std::pair<double, std::string> winner{kInfinity, kTiers[0]};
-    for (const Config& proposal : contested ? proposals : Portfolio()) {
+    for (const Config& proposal : votes[0] < experts.size() ? proposals : Portfolio()) {
+      if (proposal.family != kTiers[0] && winner.first == kInfinity) break;
       if (const double loss = try_config(proposal, kCheapFidelity); loss < winner.first)
         winner = {loss, proposal.family};
     }
