@@ -78,8 +78,9 @@ def fasttext_error(train: pd.DataFrame, test: pd.DataFrame, target: str, folder:
         )
         (folder / name).write_text("".join(lines), encoding="utf-8")
     script = (
-        f"import fasttext; print(1 - fasttext.train_supervised('train', autotuneValidationFile='valid',"
-        f" autotuneDuration={SECONDS}, thread={CORES}, verbose=0).test('test')[1])"
+        "import fasttext; model = fasttext.train_supervised('train', verbose=0,"
+        f" autotuneValidationFile='valid', autotuneDuration={SECONDS}, thread={CORES});"
+        " print(1 - model.test('test')[1])"
     )
     return float(
         subprocess.run(

@@ -48,14 +48,14 @@ class Task:
 
 
 def load_tasks(folder: Path | None) -> Iterator[Task]:
-    """The folder's smallest tables that are not tiny, or else scikit-learn's real ones."""
+    """The folder's shortest tables that are not tiny, or else scikit-learn's real ones."""
     if folder is None:
         for name in ("breast_cancer", "diabetes", "digits", "iris", "linnerud", "wine"):
             X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
             yield Task(name, X, y if y.ndim == 1 else y[:, 0], name in ("diabetes", "linnerud"))
         return
     frames = [(t, pd.read_csv(t.train)) for t in read_tables(folder) if t.task != "multiclass"]
-    frames.sort(key=lambda pair: (len(pair[1]) < LEAST_ROWS, pair[1].size))
+    frames.sort(key=lambda pair: (len(pair[1]) < LEAST_ROWS, len(pair[1])))
     for table, frame in frames[:TASKS]:
         yield Task(
             table.name,

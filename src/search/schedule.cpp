@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -20,6 +21,7 @@ namespace {
 
 /// Long enough to repay waiting for a step's slowest task, short enough to show progress.
 constexpr double kStepWork = 0.06;
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 constexpr size_t kMaxRunning = 8;
 constexpr size_t kMaxCandidates = 64;
 
@@ -50,7 +52,9 @@ class Schedule {
       while (running_.size() < width() && !lineup_.ended() && !over()) start_next();
       step();
       std::erase_if(running_, [&](Running& running) {
-        const bool ended = !running.error.empty() || running.trial->finished();
+        const bool ended =
+            !running.error.empty() || running.trial->finished() ||
+            (running.trial->has_model() && running.trial->work() > running.most_work);
         if (ended) conclude(running);
         return ended;
       });
@@ -76,6 +80,7 @@ class Schedule {
     size_t position = 0;
     FamilyState* family = nullptr;
     double estimate = 0;
+    double most_work = kUnlimited;
     std::unique_ptr<Trial> trial;
     std::string error;
   };
@@ -102,8 +107,9 @@ class Schedule {
         std::clamp<double>(trials_left / kTrialsLeftPerRunning, 1, kMaxRunning));
   }
 
-  /// Fits `config` to what is left of the budget, and returns whether it is worth starting.
-  bool adapt(const Family& family, Config& config) {
+  /// Fits `config` to what is left of the budget, and returns the most work that it may take; or
+  /// nothing if it is not worth starting.
+  std::optional<double> adapt(const Family& family, Config& config) {
     const FamilyState& state = families_[&family];
     // Among several families, the first may take half of what is left, and the others a little over
     // their share.
@@ -116,17 +122,23 @@ class Schedule {
     if (shortfall() > 1) config.params = family.hasten(config.params, shortfall());
     // Even a trial that is cut short must first prepare its features, which nothing can stop.
     constexpr double kHopeless = 2;
-    return !has_model() || shortfall() <= kHopeless;
+    if (has_model() && shortfall() > kHopeless) return std::nullopt;
+    // Where the estimate is far out, the other families must still get their turns.
+    constexpr double kOverrun = 1.3;
+    return share < 1 ? kOverrun * allowed * std::max(1.0, shortfall()) : kUnlimited;
   }
 
   void start_next() {
     Config config = lineup_.next(*problem_.data);
     const Family& family = find_family(config.family);
-    if (lineup_.adaptable() && !adapt(family, config)) return;
+    const std::optional<double> most_work =
+        lineup_.adaptable() ? adapt(family, config) : kUnlimited;
+    if (!most_work) return;
     const size_t position = results_.size();
     results_.emplace_back().report.config = config;
     FamilyState& state = families_[&family];
-    Running& running = running_.emplace_back(Running{.position = position, .family = &state});
+    Running& running = running_.emplace_back(
+        Running{.position = position, .family = &state, .most_work = *most_work});
     running.estimate = estimate_work(problem_, config);
     attempt(running.error, [&] {
       if (!state.learner) state.learner = family.make_learner(problem_);

@@ -73,6 +73,19 @@ def test_of_two_equals_a_cost_aware_climb_takes_the_cheap_one():
     assert meta.Contest(scores).time_ratio(cheap, 3) < 0.3
 
 
+def test_an_overhead_lets_a_better_config_lead_a_cheaper_one():
+    losses = np.random.default_rng(0).random((200, 4)) - [0, 0, 0, 0.3]
+    scores = meta.Scores.from_losses(losses, losses)
+    scores.work[:] = [1, 10, 10, 10]
+    assert [meta.climb(scores, 1, cost_aware=True, overhead=x) for x in (0, 10)] == [[0], [3]]
+
+
+def test_a_climb_on_the_heaviest_tasks_sees_only_those(grid):
+    scores = meta.Grid(grid).scores()
+    heavy = scores.take(scores.work.sum(axis=1) > np.median(scores.work.sum(axis=1)))
+    assert meta.select(meta.Grid(grid), 4, heaviest=6).ids == meta.climb(heavy, 4)
+
+
 @pytest.mark.parametrize("rule", ["T", "TE"])
 def test_a_selection_wins_where_it_was_made_extends_and_can_be_fitted(grid, rule):
     select = ("meta", "select", grid, "--rule", rule)

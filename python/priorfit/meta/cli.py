@@ -98,6 +98,8 @@ def _select(parser: ArgumentParser) -> None:
     )
     add("--references", type=_count, metavar="N", help="random sets to beat; default: 16")
     add("--worlds-per-step", type=_count, metavar="N", help="for a quicker TE; default: all")
+    add("--overhead", type=float, metavar="X", help="added to each cost, whose mean is 1")
+    add("--heaviest", type=_count, metavar="N", help="only the N tasks that took the most work")
     add("--extend", type=Path, metavar="FILE", help="a portfolio to start from")
     add("--seed", type=_whole, metavar="N", help="of the references")
     _add_threads(parser)

@@ -146,7 +146,9 @@ def select_portfolio(given: Namespace) -> None:
     start = read_portfolio(given.extend) if given.extend else Portfolio([])
     pool.require_same(start.configs)
     options = {
+        "heaviest": given.heaviest,
         "cost_aware": given.cost_aware,
+        "overhead": given.overhead,
         "worlds": given.worlds,
         "references": given.references,
         "worlds_per_step": given.worlds_per_step,

@@ -34,11 +34,15 @@ def _reference_size(k: int, rule: str, cost_aware: bool) -> int:
     return k if rule == "T" and not cost_aware else min(k, _BLEND_REFERENCE)
 
 
+def _known_work(scores: Scores) -> NDArray[np.float64]:
+    if not np.isfinite(scores.work).all():
+        raise InputError("this climb needs the work of every fit, and the grid lacks some")
+    return scores.work.astype(np.float64)
+
+
 def relative_costs(scores: Scores) -> NDArray[np.float64]:
     """Each config's work over the pool's mean on a task, averaged over tasks."""
-    if not np.isfinite(scores.work).all():
-        raise InputError("a cost-aware climb needs the work of every fit, and the grid lacks some")
-    work = scores.work.astype(np.float64) + 1e-9
+    work = _known_work(scores) + 1e-9
     return np.asarray((work / work.mean(axis=1, keepdims=True)).mean(axis=0))
 
 
@@ -48,6 +52,7 @@ def climb(
     *,
     blends: Sequence[_core.BlendTask] | None = None,
     cost_aware: bool = False,
+    overhead: float = 0,
     worlds: int | None = None,
     references: int = WORLDS,
     worlds_per_step: int | None = None,
@@ -58,8 +63,9 @@ def climb(
     """The ids of `k` configs, in the order of adding: for rule T, or with `blends` for rule TE.
 
     With no `worlds`, the original split meets every reference. A cost-aware climb meets references
-    of 1, 2, 4... configs too, so that short prefixes count. Only `worlds_per_step` of the worlds
-    judge each step of TE, in turn. The configs of `start` come first.
+    of 1, 2, 4... configs too, so that short prefixes count, and adds `overhead` to each config's
+    cost, whose mean is 1. Only `worlds_per_step` of the worlds judge each step of TE, in turn. The
+    configs of `start` come first.
     """
     if blends is None:
         if worlds_per_step:
@@ -74,7 +80,9 @@ def climb(
     size = _reference_size(k, "T" if blends is None else "TE", cost_aware)
     sizes = [2**i for i in range((size - 1).bit_length())] if cost_aware else []
     matches = _matches(pool, [*sizes, size], worlds, references, seed)
-    costs = relative_costs(scores).tolist() if cost_aware else []
+    if not 0 <= overhead < np.inf or (overhead and not cost_aware):
+        raise InputError("--overhead is for --cost-aware, and must be zero or more")
+    costs = (relative_costs(scores) + overhead).tolist() if cost_aware else []
     if blends is None:
         engine = _core.Climb(
             scores.validation, scores.test, scores.delta[..., :worlds], matches, threads or 0
@@ -95,11 +103,18 @@ def blends_of(grid: Grid, scores: Scores) -> list[_core.BlendTask]:
     return [grid.predictions(name, scores.ids.tolist()).to_engine() for name in scores.names]
 
 
-def select(grid: Grid, k: int, rule: str = "T", **options: Any) -> Portfolio:  # noqa: ANN401
-    """Climbs on the grid's finished tasks. The options are those of `climb`."""
+def select(
+    grid: Grid, k: int, rule: str = "T", heaviest: int | None = None, **options: Any
+) -> Portfolio:  # noqa: ANN401
+    """Climbs on the grid's finished tasks, or on the `heaviest` of them by their work. The other
+    options are those of `climb`."""
     if rule not in RULES:
         raise InputError(f"--rule takes {' or '.join(RULES)}, not {rule!r}")
     scores = grid.scores().complete()
+    if heaviest is not None:
+        scores = scores.take(
+            np.sort(np.argsort(-_known_work(scores).sum(axis=1), kind="stable")[:heaviest])
+        )
     bank = by_id(grid.bank())
     if absent := set(scores.ids.tolist()) - bank.keys():
         raise InputError(f"the bank of {grid.folder} has no config {min(absent)}")
