@@ -57,8 +57,9 @@ Array<double> world_losses(const std::string& kind, const Given<double>& target,
                            const Given<float, 2>& values, size_t worlds, uint64_t seed) {
   const meta::Predictions predictions = predictions_of(values, target);
   std::vector<Answers> judges{answers_of(kind, target)};
-  for (size_t world = 0; world < worlds; ++world)
+  for (size_t world = 0; world < worlds; ++world) {
     judges.push_back(world_of(judges.front(), seed, world));
+  }
   std::vector<double> losses;
   for (size_t config = 0; config < predictions.configs(); ++config) {
     for (const Answers& judge : judges) losses.push_back(judge.loss(predictions.of(config)));
@@ -83,8 +84,9 @@ Array<double> deployed_losses(const Given<double, 2>& validation, const Given<do
   check_subsets(subsets, losses.configs);
   std::vector<double> found(subsets.size() * losses.tasks);
   for (size_t task = 0; task < losses.tasks; ++task) {
-    for (size_t i = 0; i < subsets.size(); ++i)
+    for (size_t i = 0; i < subsets.size(); ++i) {
       found[i * losses.tasks + task] = deployed_loss(losses, task, subsets[i]);
+    }
   }
   return to_array(std::move(found), {subsets.size(), losses.tasks});
 }
@@ -109,8 +111,9 @@ class Climb {
       : pool_(thread_count(threads)), configs_(test.shape(1)) {
     meta::Losses losses = losses_of(validation, test);
     losses.deltas = span_of(deltas);
-    if (configs_ > meta::kMostConfigs)
+    if (configs_ > meta::kMostConfigs) {
       reject("a pool may have {} configs at most", meta::kMostConfigs);
+    }
     const auto known = [&](const auto& match) { return match.first < deltas.shape(2); };
     if (deltas.size() != test.size() * deltas.shape(2) ||
         (deltas.size() > 0 && !std::ranges::all_of(matches, known))) {

@@ -31,8 +31,10 @@ nb::tuple tfidf(const std::vector<std::string_view>& documents, const nb::dict& 
   for (size_t i = 0; i < read.analyzers.size(); ++i) {
     std::map<uint64_t, std::string> spellings;
     for (const std::string_view document : documents) read.analyzers[i].spell(document, spellings);
-    for (const uint64_t hash : std::get<Vocabulary>(matrix.vocabularies[i]->operation).terms.keys())
+    for (const uint64_t hash :
+         std::get<Vocabulary>(matrix.vocabularies[i]->operation).terms.keys()) {
       terms.push_back(spellings.at(hash));
+    }
   }
   std::vector<float> values;
   std::vector<int64_t> columns;

@@ -41,8 +41,9 @@ class HashIndex {
 
   size_t slot_of(uint64_t key) const {
     size_t at = key & (slots_.size() - 1);
-    while (slots_[at].number != kAbsent && slots_[at].key != key)
+    while (slots_[at].number != kAbsent && slots_[at].key != key) {
       at = (at + 1) & (slots_.size() - 1);
+    }
     return at;
   }
 

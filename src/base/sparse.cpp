@@ -18,8 +18,9 @@ void gather_all(std::span<const Entry> row, const float* matrix, size_t width, f
 void scatter_all(std::span<const Entry> row, const float* values, size_t width, float* matrix) {
   for (const Entry& entry : row) {
     float* to = matrix + entry.column * width;
-    for (size_t k = 0; k < width; k += kLanes)
+    for (size_t k = 0; k < width; k += kLanes) {
       store(hn::MulAdd(load(values + k), floats(entry.value), load(to + k)), to + k);
+    }
   }
 }
 

@@ -38,8 +38,9 @@ class Ragged {
     starts_.resize(1);
   }
   void append(const Ragged& more) {
-    for (const size_t end : std::span(more.starts_).subspan(1))
+    for (const size_t end : std::span(more.starts_).subspan(1)) {
       starts_.push_back(items_.size() + end);
+    }
     items_.insert(items_.end(), more.items_.begin(), more.items_.end());
   }
 

@@ -30,10 +30,12 @@ CharacterKind kind_of(char32_t character) {
   if ((category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || character == '_') {
     return is_unspaced(character) ? CharacterKind::kUnspaced : CharacterKind::kLetter;
   }
-  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME)
+  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) {
     return CharacterKind::kMark;
-  if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)
+  }
+  if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO) {
     return CharacterKind::kDigit;
+  }
   const bool separates =
       property.bidi_class >= UTF8PROC_BIDI_CLASS_B && property.bidi_class <= UTF8PROC_BIDI_CLASS_WS;
   return separates || category == UTF8PROC_CATEGORY_ZS ? CharacterKind::kSpace

@@ -43,8 +43,9 @@ Config read_lightgbm_record(const Json& record, bool allow_prep) {
 
 Config read_mlp_record(const Json& record) {
   Config config{.family = "mlp"};
-  for (const auto& [path, name] : kMlpPlaces)
+  for (const auto& [path, name] : kMlpPlaces) {
     config.params.emplace(name, read_value(record.at(Json::json_pointer(path))));
+  }
   return config;
 }
 
@@ -72,8 +73,9 @@ Json ordered_entries(const Json& file) {
   for (const Json& id : file.at("add_order").get_ref<const Json::array_t&>()) {
     const auto found = std::ranges::find_if(
         entries, [&](const Json& entry) { return entry.at("config_id") == id; });
-    if (found == entries.end())
+    if (found == entries.end()) {
       reject("add_order has {}, but no config has that id", printable(id.dump()));
+    }
     ordered.push_back(*found);
   }
   return ordered;
@@ -99,8 +101,9 @@ Json lightgbm_record(const Config& config) {
 
 Params read_params(const Json& object) {
   Params params;
-  for (const auto& [name, value] : object.get_ref<const Json::object_t&>())
+  for (const auto& [name, value] : object.get_ref<const Json::object_t&>()) {
     params.emplace(name, read_value(value));
+  }
   return params;
 }
 
@@ -123,8 +126,9 @@ Portfolio parse_portfolio(std::string_view text, const std::string& source) {
     const Json file = Json::parse(text);
     // PriorTune's two LightGBM models share a bank, and this one ignores its TabPrep settings.
     const bool allow_prep = file.value("model", "") != "lgbm";
-    for (const Json& entry : ordered_entries(file))
+    for (const Json& entry : ordered_entries(file)) {
       portfolio.push_back(read_config(entry, allow_prep));
+    }
   } catch (const Json::exception& error) {
     reject("{} is not a portfolio: {}", source, error.what());
   } catch (const InputError& error) {

@@ -22,8 +22,8 @@ Index draw_classes(Draws& draws, Prior prior, uint64_t index) {
   // Every 20 tasks in a row have TabICLv2's exact shares.
   const bool exact = prior == Prior::kTabiclV2;
   const uint64_t twentieth = exact ? 7 * index % 20 : draws.random().below(20);
-  if (twentieth < (exact ? 10 : 8)) return 0;
-  return twentieth < (exact ? 17 : 14) ? 2 : draws.plain().integer(3, 11);
+  if (twentieth < (exact ? 10U : 8U)) return 0;
+  return twentieth < (exact ? 17U : 14U) ? 2 : draws.plain().integer(3, 11);
 }
 
 Index feature_cap(Index rows) {
@@ -129,8 +129,9 @@ MetaTask sample_task(const Corpus& corpus, uint64_t index) {
       const std::optional<Draft> draft = draw_draft(draws, corpus, shape);
       if (!draft) continue;
       MetaTask task = to_task(*draft, shape, draws.random());
-      if (has_enough_classes(task, shape, corpus.prior) && is_learnable(task, draws.random()))
+      if (has_enough_classes(task, shape, corpus.prior) && is_learnable(task, draws.random())) {
         return task;
+      }
     }
   }
 }

@@ -53,13 +53,23 @@ Rows hold_out_fifth(const MetaTask& task, Rows& rows, Random& random) {
 MetaTask task_from_tables(const Table& train, const Table& test, FitOptions options) {
   options.validation = &test;
   ThreadPool alone(1);
-  Dataset data = make_dataset(train, options, {}, alone);
+  const Dataset data = make_dataset(train, options, {}, alone);
   MetaTask task{.kind = data.schema.target.task,
-                .features = std::move(data.features),
+
                 .target = data.labels.values,
                 .training = row_range(0, data.training_rows),
                 .test = row_range(data.training_rows, data.rows())};
-  for (const Feature& feature : data.schema.features()) task.levels.push_back(feature.levels);
+  // A text's summaries depend on the split, so a task goes without them.
+  const std::vector<Feature> features = data.schema.features();
+  const auto is_plain = [&](const Feature& feature) {
+    return data.schema.columns[feature.column].type != ColumnType::kText;
+  };
+  task.features.reset(data.rows(), std::ranges::count_if(features, is_plain));
+  for (size_t j = 0; j < features.size(); ++j) {
+    if (!is_plain(features[j])) continue;
+    std::ranges::copy(data.features.column(j), task.features.column(task.levels.size()).begin());
+    task.levels.push_back(features[j].levels);
+  }
   Random random(options.seed);
   task.validation = hold_out_fifth(task, task.training, random);
   return task;

@@ -73,8 +73,9 @@ void write_folder(const Model& model, const fs::path& folder) {
 }  // namespace
 
 void export_lightgbm(const Model& model, const fs::path& folder) {
-  if (model.schema().text_columns() > 0)
+  if (model.schema().text_columns() > 0) {
     reject("export cannot take a model that reads text; give its text columns --type COL=ignored");
+  }
   const fs::path target = folder.has_filename() ? folder : folder.parent_path();
   if (fs::exists(target) && !(fs::is_directory(target) && fs::is_empty(target))) {
     reject("cannot export to {}: it exists and is not an empty folder", target.string());

@@ -45,8 +45,9 @@ struct StepRunner {
   }
   void operator()(const Analyzer& analyzer) const {
     output->terms.clear();
-    for (size_t row = 0; row < texts.rows; ++row)
+    for (size_t row = 0; row < texts.rows; ++row) {
       analyzer.count(texts(row, analyzer.column), scratch->analyzer, output->terms);
+    }
   }
   void operator()(const Vocabulary& vocabulary) const {
     vocabulary.apply(input(0).terms, output->sparse);

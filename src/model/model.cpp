@@ -42,8 +42,9 @@ struct Block {
       if (input.column.summaries == 0) continue;
       const Matrix& values = (summary++)->run({.rows = end - begin}, scratch,
                                               text_view(model.encoder).slice(begin, end - begin));
-      for (size_t k = 0; k < values.columns(); ++k)
+      for (size_t k = 0; k < values.columns(); ++k) {
         std::ranges::copy(values.column(k), &features(begin, input.first_feature + k));
+      }
     }
   }
 

@@ -14,10 +14,12 @@ namespace priorfit {
 Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) {
   const Lineup lineup(options);
   Setup setup(table, options, hooks, lineup, Setup::Folds::kByBudget);
-  if (setup.reads_only_text() && lineup.adaptable() && !options.model.starts_with("text-"))
+  if (setup.reads_only_text() && lineup.adaptable() && !options.model.starts_with("text-")) {
     return fit_text(setup);
-  if (!options.experts.empty() && hooks.warn)
+  }
+  if (!options.experts.empty() && hooks.warn) {
     hooks.warn("--experts is unused, since this fit searches no tier of text models");
+  }
   const double work = options.time || lineup.exact() ? std::numeric_limits<double>::infinity()
                                                      : Budget::default_work(setup.data);
   StopSignal stop = setup.stop;

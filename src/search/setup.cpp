@@ -104,8 +104,9 @@ Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callba
   fold_ends = split.fold_ends();
   metric = &choose_metric(data, labels, given, hooks->warn);
   if (hooks->on_schema) hooks->on_schema(data.schema);
-  if (data.texts.size() > 0)
+  if (data.texts.size() > 0) {
     summaries = summarize_texts(problem(), data.features, stop, given.seed);
+  }
 }
 
 }  // namespace priorfit

@@ -56,7 +56,7 @@ std::vector<uint32_t> group_duplicates(const Dataset& data) {
       const std::string_view text = texts(row, j);
       digests(row, j) = static_cast<double>(XXH3_64bits(text.data(), text.size()));
     }
-    columns.push_back(digests.column(j));
+    columns.emplace_back(digests.column(j));
   }
 
   // A collision of hashes would only keep two more rows together.

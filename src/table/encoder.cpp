@@ -81,8 +81,10 @@ void Encoder::add_texts(std::span<const Cell> cells, TextCells& texts) const {
 
 TextCells Encoder::texts_of(const Table& table) const {
   std::vector<const Column*> columns;
-  for (const size_t input : text_inputs_)
+  columns.reserve(text_inputs_.size());
+  for (const size_t input : text_inputs_) {
     columns.push_back(&table.column(inputs_[input].column.name));
+  }
   TextCells texts;
   for (size_t row = 0; !columns.empty() && row < table.rows(); ++row) {
     for (const Column* column : columns) add_text((*column)[row], texts);

@@ -63,8 +63,9 @@ void keep_only_texts(const Table& table, const std::set<const Column*>& guessed,
       column = {.name = column.name, .reason = "unused by a text model"};
     }
   }
-  if (schema.text_columns() == 0)
+  if (schema.text_columns() == 0) {
     reject("a text model needs a column of text, and {} has none", table.source());
+  }
 }
 
 /// Families other than the text ones read summaries of each text, beside any other columns.
@@ -72,8 +73,9 @@ void add_summaries(const FitOptions& options, Schema& schema) {
   constexpr size_t kComponents = 16;
   const size_t scores = count_text_scores(schema.target, options.group.has_value());
   for (ColumnSchema& column : schema.columns) {
-    if (column.type == ColumnType::kText)
+    if (column.type == ColumnType::kText) {
       column.summaries = kComponents + (scores > 0 ? scores : kComponents);
+    }
   }
 }
 

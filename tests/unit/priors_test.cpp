@@ -19,8 +19,10 @@ Vector sample_of(const Draw& draw) {
 
 TEST(Draws, HaveTheMomentsOfTheirLaws) {
   Draws draws(0);
-  for (const auto& [a, b] :
+  for (const auto& shapes :
        {std::pair(0.002, 0.006), std::pair(0.5, 2.0), std::pair(300.0, 100.0)}) {
+    const double a = shapes.first;
+    const double b = shapes.second;
     const Vector betas = sample_of([&] { return draws.beta(a, b); });
     EXPECT_NEAR(betas.mean(), a / (a + b), 0.01);
     EXPECT_NEAR(column_deviations(betas)[0], std::sqrt(a * b / (a + b + 1)) / (a + b), 0.01);

@@ -55,8 +55,8 @@ struct Pool {
     values = generate(kConfigs * rows, [&](size_t i) {
       const double guess = target[i % rows] + random.normal();
       const double chance = std::round(64 / (1 + std::exp(-guess))) / 65 + 1e-3;  // With ties.
-      return static_cast<float>(i / rows == 3 ? std::nan("")
-                                              : (kind == Task::kRegression ? guess : chance));
+      const double prediction = kind == Task::kRegression ? guess : chance;
+      return static_cast<float>(i / rows == 3 ? std::nan("") : prediction);
     });
   }
   Predictions predictions() const { return {.values = values, .rows = target.size()}; }

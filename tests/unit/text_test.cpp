@@ -17,9 +17,10 @@ Tfidf random_matrix(Random& random) {
   Tfidf matrix{.columns = kColumns};
   for (size_t row = 0; row < kRows; ++row) {
     for (uint32_t column = 0; column < kColumns; ++column) {
-      if (random.below(column + 2) < 2)
+      if (random.below(column + 2) < 2) {
         matrix.rows.items().push_back(
             {.column = column, .value = static_cast<float>(random.uniform())});
+      }
     }
     matrix.rows.end_row();
   }
@@ -44,8 +45,9 @@ std::vector<double> gradient_of(const DualProblems& problems, const DualState& s
   });
   for (size_t row = 0; row < kRows; ++row) {
     double score = at(state.weights, kColumns);
-    for (const auto& [column, value] : (*problems.rows)[row])
+    for (const auto& [column, value] : (*problems.rows)[row]) {
       score += value * at(state.weights, column);
+    }
     const double slope =
         at(problems.costs, row) * slope_of(problems.loss, at(problems.targets, row), score);
     for (const auto& [column, value] : (*problems.rows)[row]) gradient[column] += slope * value;
@@ -99,8 +101,9 @@ TEST_P(SparseKernels, ATruncatedSvdProjectsAsAFullOneDoes) {
   const Tfidf matrix = random_matrix(random);
   Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(kRows, kColumns);
   for (size_t row = 0; row < kRows; ++row) {
-    for (const auto& [column, value] : matrix.rows[row])
+    for (const auto& [column, value] : matrix.rows[row]) {
       dense(static_cast<Eigen::Index>(row), column) = value;
+    }
   }
   const Eigen::VectorXd expected = dense.jacobiSvd().singularValues();
   ThreadPool pool(2);

@@ -17,9 +17,10 @@ SparseRows count_stretch(TextView texts, const Analyzer& analyzer, size_t most_r
   Ragged<Term> counted;
   for (size_t row = 0; row < texts.rows; ++row) {
     // Growing would touch twice the memory, and fresh pages cost as much as the counting.
-    if (row == kSampleRows)
+    if (row == kSampleRows) {
       rows.items().reserve(std::min(rows.items().size() / kSampleRows * most_rows * 5 / 4,
                                     analyzer.longest * texts.cells->bytes()));
+    }
     counted.clear();
     analyzer.count(texts(row, analyzer.column), scratch, counted);
     for (const Term& term : counted[0]) index.prefetch(term.hash);

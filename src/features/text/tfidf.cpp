@@ -12,8 +12,9 @@ Rows kept_terms(const TermCounts& counts, size_t documents, const VocabularyOpti
   Rows kept;
   for (uint32_t term = 0; term < counts.terms.size(); ++term) {
     const uint32_t found = counts.terms[term].documents;
-    if (found >= options.min_df && found <= options.max_df * static_cast<double>(documents))
+    if (found >= options.min_df && found <= options.max_df * static_cast<double>(documents)) {
       kept.push_back(term);
+    }
   }
   if (kept.size() <= options.max_terms) return kept;
   std::ranges::nth_element(

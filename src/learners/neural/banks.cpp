@@ -47,9 +47,10 @@ Params draw_tabm(size_t id) {
   if (embedding != "none") params["embedding_size"] = 4.0;
   if (embedding == "piecewise") params["bins"] = random.pick({6.0, 16.0, 48.0, 96.0});
   if (embedding == "cosine") params["frequency_scale"] = 0.1;
-  if (muon)
+  if (muon) {
     params.insert(
         {{"optimizer", "muon"}, {"muon_learning_rate", random.pick({0.008, 0.016, 0.032})}});
+  }
   return params;
 }
 

@@ -40,8 +40,9 @@ class Backward {
     const Tape& tape = worker_->tapes.trunk;
     if (gradient) gradient = through(plan.trunk, tape, tile, gradient);
     if (!gradient) return;
-    if (of_inputs)
+    if (of_inputs) {
       device_->combine({.x = of_inputs, .y_factor = 1, .y = gradient, .out = of_inputs});
+    }
     device_->embed_gradient(
         {.forward = tape.embed, .out_gradient = gradient, .sums = plan.embedding_in(sums_.shared)});
   }

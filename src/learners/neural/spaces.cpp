@@ -259,8 +259,9 @@ PackConfig read_tabpack(const Params& params, uint64_t seed) {
   while (pack.members.size() < given.get<size_t>("members")) {
     Params drawn = mlp_space().sample(random);
     if (embedded) drawn["blocks"] = 1.0 + random.below(3);
-    if (given.get<bool>("selected"))
+    if (given.get<bool>("selected")) {
       drawn = selected.at(pack.members.size() % selected.size()).params;
+    }
     Params member = params;
     member.merge(drawn);
     pack.members.push_back(read_mlp(member));

@@ -21,8 +21,9 @@ LinearFits::LinearFits(const Problem& problem, const Tfidf& matrix, std::span<co
   for (const Fold& fold : folds) scores_.emplace_back(fold.validation.size(), width_);
   // A part has all the folds of its scores, so that their mean needs no lock, and few idle lanes.
   const auto lanes = [&] { return scores_per_part_ * folds.size(); };
-  while (scores_per_part_ < width_ && 5 * lanes() < 4 * round_up(lanes(), kVectorLanes))
+  while (scores_per_part_ < width_ && 5 * lanes() < 4 * round_up(lanes(), kVectorLanes)) {
     ++scores_per_part_;
+  }
   work_.resize(divide_up(width_, scores_per_part_));
 
   const auto [labels, scale] = ScaledLabels(problem);
@@ -68,8 +69,9 @@ bool LinearFits::solve_lanes(size_t first, size_t count, size_t part, const Stop
       problems.costs[row * kVectorLanes + lane] = static_cast<float>(params_.c) * costs_[row];
     }
   }
-  if (params_.naive_bayes > 0)
+  if (params_.naive_bayes > 0) {
     problems.freedom = naive_bayes_freedom(problems, params_.naive_bayes, params_.c);
+  }
   const std::optional<DualState> solved =
       solve_dual(problems, kTolerance, derive_seed(seed_, first), stop);
   if (!solved) return false;

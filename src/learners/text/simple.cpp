@@ -41,8 +41,9 @@ class SimpleTrial final : public Trial {
                           width == 1);
     Snapshot taken{.rounds = 1};
     readout.apply(scores.rows(), scores, taken.predictions);
-    for (size_t k = 0; k < width; ++k)
+    for (size_t k = 0; k < width; ++k) {
       readout.base[k] += readout.scale * fits_.weights().last(width)[k];
+    }
     taken.member = make_stage(
         Projection::of(fits_.weights().first(matrix_.columns * width), width, std::move(readout)),
         matrix_.vocabularies);

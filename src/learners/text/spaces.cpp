@@ -103,9 +103,10 @@ TfidfParams read_tfidf_params(const ParamReader& given, size_t columns) {
                                   .frequency = given.get<TermFrequency>("tf")}};
   const bool plain = given.get<bool>("tokens");
   for (uint32_t column = 0; column < columns; ++column) {
-    if (given.get("ngrams") > 0)
+    if (given.get("ngrams") > 0) {
       read.analyzers.push_back(
           {.column = column, .plain = plain, .longest = given.get<uint8_t>("ngrams")});
+    }
     if (given.get<bool>("characters") || given.get("ngrams") == 0) {
       read.analyzers.push_back({.column = column,
                                 .unit = Analyzer::Unit::kCharacters,

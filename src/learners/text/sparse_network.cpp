@@ -93,8 +93,9 @@ void SparseNetwork::step(Worker& worker) {
                                                             .link = truth.link},
                                             .input_gradient = of_inputs},
                                            worker, *crew_);
-  if (!optimizer_.step(weights, weights, gradient, 1, worker))
+  if (!optimizer_.step(weights, weights, gradient, 1, worker)) {
     throw std::runtime_error("training diverged; lower the learning rate");
+  }
   update_table(rows, of_inputs);
 }
 

@@ -77,8 +77,9 @@ std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features,
     projection.add_scores(matrix.rows, 0, values);
     for (size_t fold = 0; fits && fold < folds.size(); ++fold) {
       for (size_t k = 0; k < scores; ++k) {
-        for (size_t i = 0; i < folds[fold].validation.size(); ++i)
+        for (size_t i = 0; i < folds[fold].validation.size(); ++i) {
           values(folds[fold].validation[i], k) = fits->scores()[fold](i, k);
+        }
       }
     }
     std::ranges::copy(values.values(), features.column(input.first_feature).begin());

@@ -143,8 +143,9 @@ Vector convert(Draws& draws, const Converter& converter, Values& units) {
 Values run_node(Draws& draws, Index node, std::span<const Values> parents, Index rows,
                 std::span<const Converter> converters, std::span<DraftColumn> columns) {
   Index width = draws.setting("hidden units").log_integer(1, 32);
-  for (const Converter& converter : converters)
+  for (const Converter& converter : converters) {
     width += converter.node == node ? converter.width : 0;
+  }
   Values x = standardized(parents.empty() ? random_points(draws, rows, width)
                                           : combine(draws, parents, width));
   x.rowwise() *= random_weights(draws, width).transpose();

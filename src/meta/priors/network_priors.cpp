@@ -63,8 +63,9 @@ Values random_wave(Draws& draws, const Values& x) {
   Values z = standardized(x, 1e-6F);
   for (Index j = 0; j < z.cols(); ++j) {
     Vector sum = Vector::Zero(z.rows());
-    for (Index k = 0; k < kTerms; ++k)
+    for (Index k = 0; k < kTerms; ++k) {
       sum += amplitudes[k] * (frequencies[k] * z.col(j) + phases[k]).sin();
+    }
     z.col(j) = sum;
   }
   return z;
@@ -116,8 +117,9 @@ Values noise_tree(Draws& draws, const Values& x, Index outputs, Index depth) {
                                {"lambda_l2", 1.0}}};
   const Matrix fitted = fit_cell(task, tree, 0).validation;
   std::map<double, std::vector<Index>> leaves;
-  for (size_t row = 0; row < fitted.rows(); ++row)
+  for (size_t row = 0; row < fitted.rows(); ++row) {
     leaves[fitted(row, 0)].push_back(static_cast<Index>(row));
+  }
   Values y = Values::Zero(x.rows(), outputs);
   for (const auto& [value, rows] : leaves) {
     const auto count = static_cast<float>(rows.size());
@@ -139,8 +141,9 @@ Sample tabicl_trees(Draws& draws, Shape shape) {
   for (Index stage = 0; stage <= hidden; ++stage) {
     const Index depth = up_to_four(2);
     Values sum = Values::Zero(shape.rows, stage < hidden ? width : 1);
-    for (Index trees = up_to_four(1); trees > 0; --trees)
+    for (Index trees = up_to_four(1); trees > 0; --trees) {
       sum += noise_tree(draws, x, sum.cols(), depth);
+    }
     x = stage > 0 ? noise.added_to(draws, sum) : sum;
   }
   return {.features = causes, .target = x};

@@ -21,8 +21,8 @@ class TaskLosses {
       : validation_(losses.validation.subspan(task * losses.configs, losses.configs)),
         test_(losses.test.subspan(task * losses.configs, losses.configs)),
         worlds_(world ? losses.deltas.size() / losses.test.size() : 0),
-        deltas_(
-            losses.deltas.subspan(worlds_ == 0 ? 0 : task * losses.configs * worlds_ + *world)) {}
+        deltas_(losses.deltas.subspan(
+            worlds_ == 0 ? 0 : task * losses.configs * worlds_ + world.value_or(0))) {}
 
   /// Infinite if the fit failed.
   double validation(size_t config) const {
@@ -80,8 +80,9 @@ class Contest {
   }
 
   void add_gains(std::span<int64_t> gains) const {
-    for (const Challenger& challenger : challengers_)
+    for (const Challenger& challenger : challengers_) {
       gains[challenger.config] += challenger.credit - credit_;
+    }
   }
 
   void add(uint32_t config) {

@@ -24,8 +24,9 @@ struct Blending {
 
   Bid best_bid(const BlendScorer& scorer, const Subset& members) const {
     Bid best{std::numeric_limits<double>::infinity(), members.front()};
-    for (const uint32_t member : members)
+    for (const uint32_t member : members) {
       best = std::min(best, {scorer.score(sum, member), member});
+    }
     return best;
   }
 
@@ -35,8 +36,9 @@ struct Blending {
   }
 
   void finish(const BlendScorer& scorer, const Subset& members) {
-    while (!members.empty() && picks.size() < kEnsembleSteps)
+    while (!members.empty() && picks.size() < kEnsembleSteps) {
       add(scorer, best_bid(scorer, members).second);
+    }
   }
 };
 

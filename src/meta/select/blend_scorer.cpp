@@ -46,8 +46,9 @@ float log_likelihood(const float* sum, const float* terms, const float* weights,
 float ordered_pairs(const float* sum, const float* terms, const float* weights, size_t positives,
                     size_t width) {
   HWY_ALIGN std::array<float, kMostPairedRows> scores;  // NOLINT(*-member-init)
-  for (size_t i = 0; i < width; i += kLanes)
+  for (size_t i = 0; i < width; i += kLanes) {
     store(hn::Add(load(sum + i), load(terms + i)), scores.data() + i);
+  }
   FloatVec total = floats(0);
   for (size_t n = positives; n < width; n += kLanes) {
     const FloatVec negatives = load(scores.data() + n);
@@ -114,8 +115,9 @@ BlendScorer::BlendScorer(const Answers& world, const Predictions& predictions)
 
 double BlendScorer::score(std::span<const float> sum, size_t config) const {
   const float* added = terms(config).data();
-  if (kind_ == Task::kRegression)
+  if (kind_ == Task::kRegression) {
     return HWY_DYNAMIC_DISPATCH(squared_error)(sum.data(), added, width());
+  }
   if (kind_ == Task::kMulticlass) {
     return -HWY_DYNAMIC_DISPATCH(log_likelihood)(sum.data(), added, weights_.data(), width());
   }

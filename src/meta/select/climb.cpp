@@ -15,8 +15,9 @@ uint32_t climb_step(Objective& objective, std::span<const uint32_t> selected,
     const double cost = costs.empty() ? 1 : costs[config];
     merits[config] = {gain > 0 ? gain / cost : gain * cost, -cost};
   }
-  for (const uint32_t config : selected)
+  for (const uint32_t config : selected) {
     merits[config].first = -std::numeric_limits<double>::infinity();
+  }
   const auto best = static_cast<uint32_t>(std::ranges::max_element(merits) - merits.begin());
   objective.add(best);
   return best;

@@ -20,8 +20,9 @@ struct Match {
 /// 2 for each reference loss that `loss` beats, and 1 for each that it equals.
 inline uint32_t credit_of(double loss, std::span<const double> reference_losses) {
   uint32_t credit = 0;
-  for (const double other : reference_losses)
+  for (const double other : reference_losses) {
     credit += (loss < other ? 1 : 0) + (loss <= other ? 1 : 0);
+  }
   return credit;
 }
 

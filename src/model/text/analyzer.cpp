@@ -62,8 +62,9 @@ void find_words(bool plain, Scratch& scratch) {
            (in_run(kind) ? in_run(kind_at(end)) : !plain && kind_at(end) == kMark)) {
       hash = extended(std::rotl(hash, 32), text[end++]);
     }
-    if (!plain || end - begin >= 2)
+    if (!plain || end - begin >= 2) {
       scratch.tokens.push_back({.begin = begin, .end = end, .hash = scramble(hash)});
+    }
   }
 }
 

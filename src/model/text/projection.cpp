@@ -24,8 +24,9 @@ void add_products(const SparseRows& rows, const hwy::bfloat16_t* matrix, Matrix&
   for (size_t row = 0; row < rows.rows(); ++row) {
     for (size_t first = 0; first < width; first += kLanes) {
       store(gather(rows[row], matrix + first, width), sums.data());
-      for (size_t k = first; k < std::min(width, first + kLanes); ++k)
+      for (size_t k = first; k < std::min(width, first + kLanes); ++k) {
         scores(row, k) += sums[k - first];
+      }
     }
   }
 }

@@ -23,8 +23,9 @@ void Vocabulary::apply(const Ragged<Term>& counted, SparseRows& rows) const {
     for (const Term& term : counted[row]) terms.prefetch(term.hash);
     for (const Term& term : counted[row]) {
       const uint32_t column = terms.find(term.hash);
-      if (column != HashIndex::kAbsent)
+      if (column != HashIndex::kAbsent) {
         rows.items().push_back({.column = column, .value = static_cast<float>(term.count)});
+      }
     }
     weigh(rows.open_row());
     rows.end_row();

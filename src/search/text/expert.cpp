@@ -35,8 +35,9 @@ std::array<VectorXf, kWidths.size()> forward(const float* weights, const TextPro
                                              const TextProfile& deviation) {
   constexpr double kReach = 3;
   std::array<VectorXf, kWidths.size()> units;
-  for (size_t layer = 0; layer < units.size(); ++layer)
+  for (size_t layer = 0; layer < units.size(); ++layer) {
     units.at(layer).setOnes(kWidths.at(layer) + 1);
+  }
   for (size_t j = 0; j < state.size(); ++j) {
     units[0][static_cast<Eigen::Index>(j)] = static_cast<float>(
         std::clamp((state.at(j) - mean.at(j)) / deviation.at(j), -kReach, kReach));
@@ -56,8 +57,9 @@ QNetwork::QNetwork(std::span<const TextProfile> states, uint64_t seed)
   for (size_t j = 0; j < mean_.size(); ++j) {
     double variance = 0;
     for (const TextProfile& state : states) mean_.at(j) += state.at(j) / count;
-    for (const TextProfile& state : states)
+    for (const TextProfile& state : states) {
       variance += std::pow(state.at(j) - mean_.at(j), 2) / count;
+    }
     deviation_.at(j) = std::max(1e-6, std::sqrt(variance));
   }
   // The last layer starts at zero, so that the tiers differ only by what is learned.
@@ -73,8 +75,9 @@ QNetwork::QNetwork(const Json& stored)
     : mean_(stored.at("mean").get<TextProfile>()),
       deviation_(stored.at("deviation").get<TextProfile>()),
       weights_(stored.at("weights").get<std::vector<float>>()) {
-  if (weights_.size() != offset_of(kLayers) || std::ranges::min(deviation_) <= 0)
+  if (weights_.size() != offset_of(kLayers) || std::ranges::min(deviation_) <= 0) {
     reject("a network has the wrong shape");
+  }
 }
 
 Json QNetwork::to_json() const {

@@ -48,8 +48,9 @@ Figures classes_of(const Dataset& data) {
   Figures sorted = labels;
   std::ranges::sort(sorted);
   for (double& label : labels) {
-    label = static_cast<double>(4 * (std::ranges::lower_bound(sorted, label) - sorted.begin()) /
-                                std::ssize(sorted));
+    const ptrdiff_t quartile =
+        4 * (std::ranges::lower_bound(sorted, label) - sorted.begin()) / std::ssize(sorted);
+    label = static_cast<double>(quartile);
   }
   return labels;
 }
@@ -73,8 +74,9 @@ Dataset sample_of(const Dataset& data, const Figures& labels) {
   const TextView texts = data.text_view();
   for (const uint32_t row : rows) {
     std::string document(texts(row, 0));
-    for (size_t column = 1; column < texts.columns; ++column)
+    for (size_t column = 1; column < texts.columns; ++column) {
       document.append(" ").append(texts(row, column));
+    }
     sample.texts.push_back(document);
     sample.labels.values.push_back(labels[row]);
     sample.labels.weights.push_back(1);
@@ -143,8 +145,9 @@ double zipf_slope(std::span<const double> counts) {
   for (size_t rank = 1; rank <= counts.size(); ++rank) ranks.push_back(std::log(rank));
   const double centre = mean(ranks);
   double covariance = 0;
-  for (size_t i = 0; i < counts.size(); ++i)
+  for (size_t i = 0; i < counts.size(); ++i) {
     covariance += (ranks[i] - centre) * std::log(counts[i]);
+  }
   return covariance / static_cast<double>(counts.size()) / std::pow(deviation(ranks), 2);
 }
 
@@ -158,8 +161,11 @@ Figures vocabulary_figures(const TermCounts& words, const TermCounts& pairs,
     return std::span(uses).first(std::min(count, uses.size()));
   };
   // Terms are numbered by their first use, so the greatest number so far counts them.
-  double known = 0, first_tokens = 0, first_known = 0, late_tokens = 0,
-         unseen = 0;  // NOLINT(*-isolate-declaration)
+  double known = 0;
+  double first_tokens = 0;
+  double first_known = 0;
+  double late_tokens = 0;
+  double unseen = 0;
   for (size_t row = 0; row < words.rows.rows(); ++row) {
     const bool late = 5 * row >= 4 * words.rows.rows();
     const bool first = first_tokens < kFirstTokens;
@@ -247,8 +253,9 @@ double naive_bayes_accuracy(const Dataset& sample, const TermCounts& words, cons
         for (double& count : counts) count = (count > 0 ? std::log1p(count) : 0) - log_total;
         for (size_t i = 0; i < fold.validation.size(); ++i) {
           scores(i, k) = priors[k];
-          for (const auto& [term, count] : words.rows[fold.validation[i]])
+          for (const auto& [term, count] : words.rows[fold.validation[i]]) {
             scores(i, k) += count * counts[term];
+          }
         }
       });
   return accuracy_of(sample, fold.validation, scores);
@@ -270,7 +277,10 @@ Figures baseline_figures(const Dataset& sample, const TermCounts& words, const T
   }
   LinearFits fits({.data = &sample}, matrix, folds, {.loss = LinearLoss::kLogistic}, 0);
   pool.for_each(fits.parts(), [&](size_t part) { fits.solve(part, {}); });
-  Figures whole, quarter, naive, margins;  // NOLINT(*-isolate-declaration)
+  Figures whole;
+  Figures quarter;
+  Figures naive;
+  Figures margins;
   for (size_t i = 0; i < kFolds; ++i) {
     whole.push_back(accuracy_of(sample, folds[i].validation, fits.scores()[i]));
     quarter.push_back(accuracy_of(sample, folds[i].validation, fits.scores()[kFolds + i]));

@@ -109,15 +109,17 @@ class TextSearch {
     }
     // On sets that they never saw, the experts did no better than always choosing the simple tier.
     // So another tier must beat that one here, with a cheap trial.
-    if (votes[0] == 0)
+    if (votes[0] == 0) {
       proposals.push_back({.family = kTiers[0], .params = experts.front().best_configs[0]});
+    }
     std::ranges::stable_partition(proposals,
                                   [](const Config& config) { return config.family == kTiers[0]; });
     std::pair<double, std::string> winner{kInfinity, kTiers[0]};
     for (const Config& proposal : votes[0] < experts.size() ? proposals : Portfolio()) {
       if (proposal.family != kTiers[0] && winner.first == kInfinity) break;
-      if (const double loss = try_config(proposal, kCheapFidelity); loss < winner.first)
+      if (const double loss = try_config(proposal, kCheapFidelity); loss < winner.first) {
         winner = {loss, proposal.family};
+      }
     }
     std::erase_if(proposals,
                   [&](const Config& proposal) { return proposal.family != winner.second; });
@@ -137,8 +139,9 @@ class TextSearch {
     const auto sampler = bohb_sampler(
         space, 2, [&](const Point& point) { return cost_of(config_at(point), 1); },
         setup_->options->seed);
-    for (const Config& config : first)
+    for (const Config& config : first) {
       sampler->tell({.point = space.nearest(config.params)}, try_config(config, 1));
+    }
     while (!over() && tuner_.trials() < kMostTrials) {
       const Proposal proposal = sampler->next().value_or(Proposal());
       sampler->tell(proposal, try_config(config_at(proposal.point), proposal.fidelity));
