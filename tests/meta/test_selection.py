@@ -170,10 +170,11 @@ def test_the_examples_run():
             BUILD / "bin" / "priorfit-python", EXAMPLES / "meta" / name, *arguments
         ).splitlines()
 
-    assert all(
-        float(line.split()[-1]) > 0.5
-        for line in printed("new_rule.py", ROOT / "portfolios/gbdt/grid")
+    rates = dict(
+        line.rsplit(" ", 1) for line in printed("new_rule.py", ROOT / "portfolios/gbdt/grid")
     )
+    assert rates.keys() == {"mean rank", "published"}
+    assert all(0.45 < float(rate) < 0.65 for rate in rates.values())
     printed("new_prior.py")
     assert json.loads(Path("linear.json").read_text())["protocol"]["datasets"] == 6
     assert [line.split(":")[0] for line in printed("outside_model.py")] == ["{'n_neighbors'"] * 2

@@ -104,8 +104,12 @@ def blends_of(grid: Grid, scores: Scores) -> list[_core.BlendTask]:
 
 
 def select(
-    grid: Grid, k: int, rule: str = "T", heaviest: int | None = None, **options: Any
-) -> Portfolio:  # noqa: ANN401
+    grid: Grid,
+    k: int,
+    rule: str = "T",
+    heaviest: int | None = None,
+    **options: Any,  # noqa: ANN401
+) -> Portfolio:
     """Climbs on the grid's finished tasks, or on the `heaviest` of them by their work. The other
     options are those of `climb`."""
     if rule not in RULES:
