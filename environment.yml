@@ -19,6 +19,7 @@ dependencies:
   - icu=78
   - indicators=2
   - libarrow=25
+  - libboost-headers=1
   - libhwy=1
   - libparquet=25
   - libsvm=337
@@ -35,8 +36,9 @@ dependencies:
   - clang-tools=22
   - mypy=1
   - ruff=0.16
-  # `priorfit meta`
+  # `priorfit meta`, `compare` and `report`
   - distributed=2026
+  - jinja2=3
   - matplotlib-base=3
   # Tests, and the references they compare with
   - gtest=1

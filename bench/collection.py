@@ -53,6 +53,19 @@ def read_tables(folder: Path) -> list[Table]:
     ]
 
 
+def priorfit(*arguments: object) -> str:
+    command = [BIN / "priorfit", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def fit(table: Table, model: Path, *options: object) -> Json:
+    """What the whole `fit` command prints, with its `--test`."""
+    given = ("--target", table.target, "--task", table.task, "--test", table.test)
+    return dict(
+        json.loads(priorfit("fit", table.train, *given, *options, "--out", model, "--json"))
+    )
+
+
 def measure(what: str, env: dict[str, str] | None = None, **request: object) -> Any:  # noqa: ANN401
     """Asks priorfit_bench for one of the measurements in measurements.h."""
     done = subprocess.run(

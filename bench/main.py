@@ -13,7 +13,9 @@ BENCHMARKS = {
     "portfolio": "portfolio",
     "predict": "predict",
     "python": "python_interface",
+    "scale": "scale",
     "text": "text",
+    "trust": "trust",
     "tune": "tune",
 }
 
@@ -27,7 +29,7 @@ def main() -> None:
     if (
         not (folder / "manifest.csv").is_file()
         if folder
-        else arguments.name not in ("python", "tune")
+        else arguments.name not in ("python", "scale", "tune")
     ):
         parser.error("it needs a folder with a manifest.csv")
     figures = import_module(BENCHMARKS[arguments.name]).run(folder)

@@ -16,13 +16,14 @@ target_link_options(priorfit_python PRIVATE -static-libstdc++
 # Links complete the package in the build folder, where tests and benchmarks import it.
 file(MAKE_DIRECTORY ${package})
 file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${package}/_native SYMBOLIC)
-file(GLOB modules CONFIGURE_DEPENDS priorfit/*.py priorfit/*.pyi priorfit/meta ../portfolios)
+file(GLOB modules CONFIGURE_DEPENDS priorfit/*.py priorfit/*.pyi priorfit/compare priorfit/meta
+  priorfit/report ../portfolios)
 foreach(module IN LISTS modules)
   cmake_path(GET module FILENAME name)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
 endforeach()
 
-# What the program in the build folder hands `priorfit meta` over to.
+# What the program in the build folder hands its Python commands over to.
 file(GENERATE OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/priorfit-python
   CONTENT "#!/bin/sh\nPYTHONPATH='${CMAKE_CURRENT_BINARY_DIR}' exec '${Python_EXECUTABLE}' \"$@\"\n"
   FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

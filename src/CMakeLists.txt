@@ -50,8 +50,9 @@ foreach(name IN LISTS shipped)
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/shipped_files.inc CONTENT "@shipped_rows@" @ONLY)
 
-add_layers(train metrics features learners search meta)
+add_layers(train metrics features learners search meta compare)
 target_link_libraries(priorfit_train_objects PRIVATE DNNL::dnnl Eigen3::Eigen ${libsvm} PkgConfig::xxhash)
+target_include_directories(priorfit_train_objects SYSTEM PRIVATE ${boost_headers})
 add_shared_library(train)
 target_link_libraries(priorfit_train PUBLIC priorfit_predict)
 
@@ -60,7 +61,7 @@ if(NOT PRIORFIT_FILES)
 endif()
 
 add_layers(io io)
-target_link_libraries(priorfit_io_objects PRIVATE Arrow::arrow_shared ICU::uc Parquet::parquet_shared)
+target_link_libraries(priorfit_io_objects PRIVATE Arrow::arrow_shared ICU::i18n ICU::uc Parquet::parquet_shared)
 add_shared_library(io)
 target_link_libraries(priorfit_io PUBLIC priorfit_predict)
 

@@ -19,5 +19,5 @@ target_link_libraries(priorfit_neural_probe PRIVATE priorfit_test_support)
 
 if(PRIORFIT_FILES)
   add_subdirectory(reference)
-  add_suite(priorfit_tests unit priorfit_reference priorfit_c Eigen3::Eigen PkgConfig::xxhash)
+  add_suite(priorfit_tests unit priorfit_reference priorfit_c priorfit_io Eigen3::Eigen PkgConfig::xxhash)
 endif()

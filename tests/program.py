@@ -94,3 +94,23 @@ def random_texts(task, rows=400, seed=0, classes=3, alphabet="abcdefghijklmnop",
             else [f"c{k}" for k in labels],
         }
     )
+
+
+FAMILIES = {
+    "gbdt": ("num_iterations=60", "learning_rate=0.2", "min_data_in_leaf=2"),
+    "gbdt-prep": ("num_iterations=60", "learning_rate=0.2", "min_data_in_leaf=2"),
+    "forest": ("n_estimators=20",),
+    "linear": ("C=10",),
+    "svm": ("kernel=rbf",),
+    "mlp": ("epochs=30", "width=32", "learning_rate=0.01"),
+    "tabm": ("epochs=30", "width=32", "members=2", "learning_rate=0.01"),
+    "tabpack": ("epochs=30", "width=32", "members=2"),
+    "text-simple": ("C=10",),
+    "text-medium": ("components=64",),
+    "text-complex": ("learning_rate=0.02",),
+}
+
+
+def small(family):
+    """The options for one quick trial of a family."""
+    return ("--model", family, *(word for param in FAMILIES[family] for word in ("--param", param)))

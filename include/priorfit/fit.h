@@ -27,6 +27,7 @@ struct FitOptions {
   std::optional<std::string> metric;
   /// The type of the caller's labels, to store with them. Giving it rules out regression.
   std::optional<LabelType> label_type;
+  bool classify = false;  ///< Rules out regression, and leaves the number of classes open.
 
   std::string model = "auto";
   Params params;        ///< If any are given, just this configuration is fitted.
@@ -34,6 +35,9 @@ struct FitOptions {
   std::optional<size_t> k;
   Rule rule = Rule::kEnsemble;
   std::filesystem::path experts;  ///< That choose a text model's tier. Empty: the built-in ones.
+  /// Fit this model's members again, with their weights, in place of any search. It also gives the
+  /// target, column types, metric and validation, where those are not set here.
+  std::optional<Model> from;
 
   std::optional<size_t> folds;  ///< 1 means a holdout.
   const Table* validation = nullptr;
@@ -46,6 +50,8 @@ struct FitOptions {
   std::optional<double> time;
   int threads = 0;  ///< Zero uses every available core.
   uint64_t seed = 0;
+  /// Bytes that the whole process may hold. The container's and the machine's limits always apply.
+  std::optional<size_t> memory;
 };
 
 struct Progress {
@@ -64,9 +70,28 @@ struct FitHooks {
   /// A table that the caller will predict next. The fit learns nothing from it, but refuses at once
   /// if it cannot be read, and leaves time for it within `FitOptions::time`.
   const Table* upcoming = nullptr;
+  /// Takes the blend's out-of-fold predictions, one for each row of the table; NaN for a row that
+  /// was never validated. Setting it makes a fit choose folds where it would choose a holdout.
+  std::function<void(Predictions)> on_oof;
+  /// Is told, on any thread, of columns that the fit will not read again: see `Table::discard`.
+  std::function<void(const Column&)> on_column_read;
 };
 
 /// Fits a portfolio on `table` and blends it. Throws InputError on unusable data or options.
 Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks = {});
+
+/// What a fit would do.
+struct FitPlan {
+  Schema schema;
+  size_t rows = 0;  ///< That it would learn from.
+  std::string metric;
+  std::string validation;  ///< The split, in words.
+  std::string budget;      ///< In words.
+  Portfolio configs;       ///< The first few, before any is adapted to the budget.
+  std::vector<std::string> leaks;
+};
+
+/// Types, checks and splits the table as `fit` does, and fits nothing.
+FitPlan dry_run(const Table& table, const FitOptions& options, const FitHooks& hooks = {});
 
 }  // namespace priorfit

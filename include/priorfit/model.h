@@ -30,22 +30,64 @@ struct TrialReport {
   std::string error;
 };
 
+/// Validation rows of like prediction: a regression's value, or else the probability of the
+/// positive or the likeliest class. Rows count by their weight's share.
+struct ValidationBin {
+  double share = 0;
+  double predicted = 0;  ///< The mean.
+  double actual = 0;     ///< The mean target, or how often that class was right.
+  double low = 0;        ///< Of a regression: the 5th percentile of target less prediction.
+  double high = 0;       ///< And the 95th.
+};
+
+/// The share of validation rows that are of one class and are predicted as another, or the same.
+struct Confusion {
+  uint32_t actual = 0;
+  uint32_t predicted = 0;
+  double share = 0;
+};
+
+/// What the validation rows say of a model, beside its loss.
+struct Assessment {
+  double blend_loss = 0;  ///< As measured, on the rows that chose the blend.
+  double low = 0;         ///< Of a 95% interval around the validation loss.
+  double high = 0;
+  double baseline_loss = 0;  ///< Of the best constant prediction.
+  std::vector<ValidationBin> bins;
+  std::vector<Confusion> confusions;  ///< The commonest first.
+};
+
+/// The options that shaped a fit's validation, for a later fit to follow.
+struct Protocol {
+  uint32_t folds = 0;  ///< Zero if it is not known.
+  bool refit = false;
+  std::optional<std::string> group;
+  std::optional<std::string> order_by;
+  std::optional<std::string> weight;
+};
+
 /// How a model was chosen.
 struct FitReport {
   std::string metric;
   std::string validation;  ///< The split, in words.
+  /// The loss to expect on new rows: corrected for all that was chosen on the validation rows.
   double validation_loss = 0;
   uint64_t rows = 0;
   uint64_t seed = 0;
   bool interrupted = false;
   std::vector<TrialReport> trials;  ///< In portfolio order.
   std::string choice;               ///< Of a text fit: which tier it searched, and why.
+  std::optional<Assessment> assessment;
+  Protocol protocol;
+  std::vector<std::string> leaks;  ///< Columns that may flatter the score, each in a sentence.
 };
 
 struct PredictOptions {
   int threads = 0;    ///< Zero uses every available core.
   Spelling spelling;  ///< Settles cells that can be read in two ways.
   WarningSink warn;
+  /// For a regression: the share of targets, such as 0.9, that intervals should cover.
+  std::optional<double> interval;
 };
 
 /// One value per row for regression, else a probability per class of the target's schema.
@@ -53,6 +95,8 @@ struct Predictions {
   size_t width = 1;
   std::vector<double> values;         ///< Row-major.
   std::vector<double> class_factors;  ///< The target's.
+  /// If `PredictOptions::interval` is set, each row's lower bound and then its upper one.
+  std::optional<std::vector<double>> bounds;
 
   size_t rows() const { return values.size() / width; }
   std::span<const double> operator[](size_t row) const {

@@ -4,6 +4,7 @@
 #include "priorfit/config.h"
 #include "priorfit/error.h"
 #include "priorfit/evaluate.h"
+#include "priorfit/explain.h"
 #include "priorfit/export.h"
 #include "priorfit/fit.h"
 #include "priorfit/io.h"

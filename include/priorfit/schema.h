@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace priorfit {
@@ -38,6 +39,11 @@ struct ColumnSchema {
   std::vector<DatePart> date_parts;  ///< Of a date: the features that it becomes.
 
   size_t summaries = 0;  ///< Of a text: how many features stand for it among the other columns.
+
+  // Of the training rows, as the column's first feature has them: numbers, codes or days.
+  std::vector<double>
+      quantiles;  ///< Evenly spaced; the share of missing values is NaN, at the end.
+  std::optional<std::pair<double, double>> range;  ///< Of a number or a date.
 
   bool used() const { return type != ColumnType::kIgnored; }
 };

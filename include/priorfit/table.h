@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -16,7 +17,7 @@ namespace priorfit {
 /// One raw value. NaN and the empty string mean missing.
 using Cell = std::variant<double, std::string_view>;
 
-/// UTF-8 strings stored end to end.
+/// UTF-8 strings stored end to end. Adding more than 4 GiB in all throws InputError.
 class TextCells {
  public:
   void reserve(size_t cells, size_t bytes) {
@@ -24,8 +25,9 @@ class TextCells {
     bytes_.reserve(bytes);
   }
   void push_back(std::string_view text) {
+    require_room(text.size());
     bytes_.append(text);
-    offsets_.push_back(bytes_.size());
+    offsets_.push_back(static_cast<uint32_t>(bytes_.size()));
   }
   void append(const TextCells& more);
   void clear() {
@@ -39,16 +41,24 @@ class TextCells {
   }
 
  private:
+  void require_room(size_t more) const {
+    if (bytes_.size() + more > UINT32_MAX) refuse();
+  }
+  [[noreturn]] static void refuse();
+
   std::string bytes_;
-  std::vector<size_t> offsets_{0};
+  std::vector<uint32_t> offsets_{0};
 };
 
 /// A column as it was given. What it means (number, category, date) is the schema's business.
 struct Column {
   std::string name;
   std::variant<std::vector<double>, TextCells> cells;
+  bool nominal = false;  ///< Whether its file declares it a category, whatever it holds.
 
   size_t size() const;
+  /// A copy of the given rows.
+  Column take(std::span<const size_t> rows) const;
   Cell operator[](size_t row) const {
     if (const auto* text = std::get_if<TextCells>(&cells)) return (*text)[row];
     return std::get<std::vector<double>>(cells)[row];
@@ -65,11 +75,14 @@ class Table {
   Table& add(std::string name, std::vector<double> numbers);
   Table& add(std::string name, const std::vector<std::string>& strings);
 
-  size_t rows() const { return columns_.empty() ? 0 : columns_.front().size(); }
+  size_t rows() const { return rows_; }
   std::span<const Column> columns() const { return columns_; }
   /// Moves the columns out.
   std::vector<Column> release() && { return std::move(columns_); }
   const std::string& source() const { return source_; }
+  /// How its file was read, in words. Empty if it came from none.
+  const std::string& format() const { return format_; }
+  void set_format(std::string format) { format_ = std::move(format); }
   size_t row_number(size_t row) const { return row_numbers_.empty() ? row + 1 : row_numbers_[row]; }
 
   /// The column of this name or, failing that, the only one that differs from it just in letter
@@ -81,9 +94,18 @@ class Table {
   std::string place(size_t row, std::string_view column_name) const;
   /// A copy of the given rows, which keep their numbers.
   Table take(std::span<const size_t> rows) const;
+  /// The same, of one column.
+  Table take(std::span<const size_t> rows, std::string_view column_name) const;
+  /// Frees the cells of one of its columns, which must not be read again. Threads may discard
+  /// different columns at once.
+  void discard(const Column& column);
 
  private:
+  Table numbered_as(std::span<const size_t> rows) const;
+
   std::string source_;
+  std::string format_;
+  size_t rows_ = 0;
   std::vector<size_t> row_numbers_;
   std::vector<Column> columns_;
   std::map<std::string, size_t, std::less<>> positions_;
@@ -95,8 +117,11 @@ class TableStream {
   virtual ~TableStream() = default;
   /// The next batch, or nothing at the end. The first always comes, even if it has no rows.
   virtual std::optional<Table> next() = 0;
-  /// All the remaining batches as one table.
-  Table read_all();
+  /// How the batches so far were read, in words.
+  virtual std::string format() const { return {}; }
+  /// All the remaining batches as one table. Throws InputError as soon as it is plain that the
+  /// process would hold more than `memory` bytes, or than its container or machine has.
+  Table read_all(std::optional<size_t> memory = std::nullopt);
 };
 
 }  // namespace priorfit

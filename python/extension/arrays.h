@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "priorfit/model.h"
 
 // NumPy arrays, in and out.
 namespace priorfit::python {
@@ -16,6 +17,12 @@ namespace priorfit::python {
 namespace nb = nanobind;
 
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+
+template <typename Function>
+auto unlocked(const Function& function) {
+  const nb::gil_scoped_release release;
+  return function();
+}
 
 template <typename T>
 using Array = nb::ndarray<nb::numpy, T>;
@@ -42,6 +49,11 @@ template <typename T>
 Array<T> to_array(std::vector<T> values) {
   const size_t size = values.size();
   return to_array(std::move(values), {size});
+}
+
+inline Array<double> to_array(Predictions predictions) {
+  const size_t rows = predictions.rows();
+  return to_array(std::move(predictions.values), {rows, predictions.width});
 }
 
 inline Array<float> to_floats(const Matrix& matrix) {

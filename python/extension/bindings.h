@@ -14,5 +14,7 @@ void bind_fit(nb::module_& module);
 void bind_text(nb::module_& module);
 void bind_grid(nb::module_& module);
 void bind_select(nb::module_& module);
+void bind_compare(nb::module_& module);
+void bind_statistics(nb::module_& module);
 
 }  // namespace priorfit::python

@@ -17,12 +17,6 @@ namespace {
 
 using meta::MetaTask;
 
-template <typename Function>
-auto unlocked(const Function& function) {
-  const nb::gil_scoped_release release;
-  return function();
-}
-
 nb::tuple to_python(MetaTask task) {
   return nb::make_tuple(name_of(task.kind).data(), to_floats(task.features), task.levels,
                         to_array(std::move(task.target)), to_array(std::move(task.training)),

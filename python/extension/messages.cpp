@@ -19,6 +19,11 @@ nb::str python_message(std::string_view message) {
         i + 2 < message.size() && is_letter(message[i + 2])) {
       in_option = true;
       i += 2;
+      if (message.substr(i).starts_with("from")) {  // A keyword in Python.
+        text += "from_model";
+        i += 3;
+        continue;
+      }
     }
     in_option = in_option && (is_letter(message[i]) || message[i] == '-');
     text += in_option && message[i] == '-' ? '_' : message[i];

@@ -15,6 +15,7 @@
 #include "messages.h"
 #include "model/description.h"
 #include "objects.h"
+#include "options.h"
 #include "priorfit/export.h"
 #include "priorfit/model.h"
 #include "spelling_option.h"
@@ -22,34 +23,51 @@
 namespace priorfit::python {
 namespace {
 
-using python::to_array;
-
-Array<double> to_array(Predictions predictions) {
-  const size_t rows = predictions.values.size() / predictions.width;
-  return to_array(std::move(predictions.values), {rows, predictions.width});
-}
-
-/// The members' weights, and their predictions side by side.
-std::pair<std::vector<double>, Array<double>> to_array(MemberPredictions members) {
-  const size_t width = members.weights.size() * members.width;
-  const size_t rows = members.values.size() / width;
-  return {members.weights, to_array(std::move(members.values), {rows, width})};
-}
-
-template <typename Result, Result (Model::*kMethod)(const Table&, const PredictOptions&) const>
-auto predict(const Model& model, const Table& table, std::optional<int> threads,
-             const std::optional<std::string>& decimal,
-             const std::optional<std::string>& date_order) {
+/// Calls `function` with the options, and without the GIL; then raises its warnings.
+template <typename Function>
+auto with_options(const nb::dict& given, const Function& function) {
+  const OptionReader reader(given);
   Warnings warnings;
-  PredictOptions options{.spelling = spelling_of(decimal, date_order), .warn = warnings.sink()};
-  if (threads) options.threads = *threads;
-  Result result;
-  {
-    const nb::gil_scoped_release unlocked;
-    result = (model.*kMethod)(table, options);
-  }
+  ExplainOptions options{.predict = {.spelling = spelling_of(reader.get<std::string>("decimal"),
+                                                             reader.get<std::string>("date_order")),
+                                     .warn = warnings.sink(),
+                                     .interval = reader.get<double>("interval")},
+                         .background = reader.get<const Table*>("background").value_or(nullptr)};
+  reader.read("threads", options.predict.threads);
+  reader.read("samples", options.samples);
+  auto result = unlocked([&] { return function(options); });
   warnings.raise();
-  return to_array(std::move(result));
+  return result;
+}
+
+/// Or the bounds, if an interval is asked for.
+Array<double> predict(const Model& model, const Table& table, const nb::dict& given) {
+  Predictions made = with_options(
+      given, [&](const auto& options) { return model.predict(table, options.predict); });
+  return made.bounds ? to_array(std::move(*made.bounds), {table.rows(), 2})
+                     : to_array(std::move(made));
+}
+
+/// The members' predictions, and their weights.
+nb::tuple predict_members(const Model& model, const Table& table, const nb::dict& given) {
+  MemberPredictions made = with_options(
+      given, [&](const auto& options) { return model.predict_members(table, options.predict); });
+  return nb::make_tuple(
+      to_array(std::move(made.values), {table.rows(), made.weights.size(), made.width}),
+      made.weights);
+}
+
+nb::tuple contribute(const Model& model, const Table& table, const nb::dict& given) {
+  Contributions found = with_options(
+      given, [&](const auto& options) { return contributions(model, table, options); });
+  return nb::make_tuple(
+      to_array(std::move(found.values), {table.rows(), found.columns, found.base.size()}),
+      to_array(found.base));
+}
+
+std::string explain_columns(const Model& model, const Table* table, const nb::dict& given) {
+  return to_line(describe(
+      with_options(given, [&](const auto& options) { return explain(model, table, options); })));
 }
 
 Array<double> predict_row(const Model& model, const nb::list& values) {
@@ -70,10 +88,10 @@ Array<double> predict_row(const Model& model, const nb::list& values) {
 
 void bind_model(nb::module_& module) {
   nb::class_<Model>(module, "Model")
-      .def("predict", predict<Predictions, &Model::predict>, nb::arg(), nb::arg().none(),
-           nb::arg().none(), nb::arg().none())
-      .def("predict_members", predict<MemberPredictions, &Model::predict_members>, nb::arg(),
-           nb::arg().none(), nb::arg().none(), nb::arg().none())
+      .def("predict", predict)
+      .def("predict_members", predict_members)
+      .def("contributions", contribute)
+      .def("explain", explain_columns, nb::arg().none(), nb::arg())
       .def("predict_row", predict_row)
       .def("inputs", &Model::inputs)
       .def("describe", [](const Model& model) { return to_line(describe(model)); })

@@ -30,4 +30,6 @@ NB_MODULE(_core, module) {  // NOLINT: nanobind's macro
   python::bind_text(module);
   python::bind_grid(module);
   python::bind_select(module);
+  python::bind_compare(module);
+  python::bind_statistics(module);
 }

@@ -44,6 +44,12 @@ FitOptions to_options(const OptionReader& given) {
   given.read("refit", options.refit);
   given.read("threads", options.threads);
   given.read("seed", options.seed);
+  given.read("classify", options.classify);
+  if (const auto memory = given.get<std::variant<double, std::string>>("memory")) {
+    options.memory =
+        parse_size(std::visit([](const auto& held) { return fmt::format("{}", held); }, *memory));
+  }
+  if (const auto path = given.get<std::filesystem::path>("from_model")) options.from = load(*path);
   options.rule = given.choice<Rule>("rule").value_or(options.rule);
   if (const auto time = given.get<std::variant<double, std::string>>("time")) {
     const auto* text = std::get_if<std::string>(&*time);

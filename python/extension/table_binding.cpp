@@ -4,10 +4,12 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "arrays.h"
 #include "base/error.h"
 #include "bindings.h"
 #include "messages.h"
@@ -15,6 +17,8 @@
 #include "priorfit/table.h"
 #include "table/arrow_stream.h"
 #include "table/cells.h"
+#include "table/csv_field.h"
+#include "table/table_bytes.h"
 
 namespace priorfit::python {
 namespace {
@@ -60,6 +64,23 @@ std::vector<std::string> names_of(const Table& table) {
   return names;
 }
 
+/// The given rows of all columns but those named.
+Table take(const Table& table, const std::vector<size_t>& rows,
+           const std::vector<std::string>& without) {
+  std::vector<size_t> numbers;
+  for (const size_t row : rows) {
+    if (row >= table.rows()) throw nb::index_error();
+    numbers.push_back(table.row_number(row));
+  }
+  Table taken(table.source(), std::move(numbers));
+  for (const Column& column : table.columns()) {
+    if (std::ranges::count(without, column.name) == 0) taken.add(column.take(rows));
+  }
+  return taken;
+}
+
+Table from_bytes(const nb::bytes& bytes) { return read_table_bytes({bytes.c_str(), bytes.size()}); }
+
 std::vector<std::string> spell(const nb::list& objects) {
   CellReader reader;
   std::vector<std::string> texts;
@@ -78,7 +99,30 @@ void bind_table(nb::module_& module) {
            [](Table& table, std::string name, const nb::list& objects) {
              table.add(column_of(std::move(name), objects));
            })
+      .def("take", take)
+      .def("cells",
+           [](const Table& table, std::string_view name) {
+             const Column& column = table.column(name);
+             nb::list texts;
+             for (size_t row = 0; row < table.rows(); ++row) texts.append(text_of(column[row]));
+             return texts;
+           })
+      .def("__len__", &Table::rows)
+      .def("__getstate__",
+           [](const Table& table) {
+             std::string bytes;
+             write_table_bytes(table, [&](std::string_view piece) { bytes += piece; });
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def(
+          "__setstate__",
+          [](Table* table, const nb::bytes& bytes) { std::construct_at(table, from_bytes(bytes)); })
+      .def_static("from_bytes", from_bytes)
+      .def("name_of",
+           [](const Table& table, std::string_view name) { return table.column(name).name; })
       .def_prop_ro("names", names_of);
+  module.def("csv_field", [](std::string_view text) { return csv_field(text); });
+  module.def("python_message", python_message);
   module.def("spell", spell);
 }
 

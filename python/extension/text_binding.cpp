@@ -51,11 +51,10 @@ nb::tuple tfidf(const std::vector<std::string_view>& documents, const nb::dict& 
 }
 
 TextProfile profile(const Table& table, const nb::dict& given) {
-  FitOptions options = to_options(OptionReader(given));
-  options.model = "text";
+  const FitOptions options = to_options(OptionReader(given));
   const nb::gil_scoped_release unlocked;
   ThreadPool pool(thread_count(options.threads));
-  return profile_texts(make_dataset(table, options, {}, pool), pool);
+  return profile_texts(make_dataset(table, options, {}, pool, TextUse::kTextOnly), pool);
 }
 
 double train(QNetwork& network, const std::vector<std::tuple<TextProfile, size_t, double>>& given,

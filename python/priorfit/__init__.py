@@ -9,13 +9,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from . import meta, nn
+    from . import compare, meta, nn, report
     from ._core import InputError
     from ._core import version as __version__
     from ._estimators import Classifier, Regressor, load
     from ._text import tfidf
 
-__all__ = ["Classifier", "InputError", "Regressor", "__version__", "load", "meta", "nn", "tfidf"]
+__all__ = [
+    "Classifier",
+    "InputError",
+    "Regressor",
+    "__version__",
+    "compare",
+    "load",
+    "meta",
+    "nn",
+    "report",
+    "tfidf",
+]
 
 # Names resolve on first use, since scikit-learn takes most of a second to import.
 _SOURCES = {
@@ -29,7 +40,7 @@ _SOURCES = {
 
 
 def __getattr__(name: str) -> object:
-    if name in ("meta", "nn"):
+    if name in ("compare", "meta", "nn", "report"):
         return import_module(f".{name}", __name__)
     if name not in _SOURCES:
         raise AttributeError(f"module 'priorfit' has no attribute {name!r}")

@@ -1,24 +1,31 @@
 """What the classifier and the regressor share."""
 
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import Tags, column_or_1d
+from sklearn.utils import Tags
 
 from . import _progress, _tables
 from ._core import Fit, InputError, Model, Table, spell
+from ._reader import is_path, read_table
 from ._rows import RowPicker
 from ._tables import TableLike
+from ._training import ROLES, Target, Training, positional_names
 
-# The columns that carry `fit`'s arrays into the engine.
-_ROLES = {"weight": "<sample_weight>", "group": "<groups>"}
+
+class Contributions(NamedTuple):
+    """`base` plus the sum of a row's `values` over its columns is its prediction."""
+
+    values: NDArray[np.float64]
+    """Shaped (rows, columns), and for a classifier (rows, columns, classes)."""
+    base: NDArray[np.float64]
+    columns: list[str]
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -36,19 +43,24 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     k : fit exactly the first `k` configurations.
     rule : "ensemble" blends the trials, and "best" keeps one.
     experts : a file from `priorfit meta experts`, to choose a text model's tier.
+    from_model : a model file whose recipe to fit again, with no search.
+    oof : whether to set `oof_`.
     folds : the number of folds, or 1 for a holdout.
     refit : keep fits on all rows, not the average of the folds' fits.
     weight, group, order_by : columns of X that hold row weights, groups or time order.
     types : column types by name, where the guess is wrong: {"store": "category"}.
     positive : the positive class of a binary task.
     decimal, date_order : "point" or "comma", and "mdy" or "dmy", for ambiguous text.
+    separator, encoding : of a file; by default, found from it.
     threads : by default, every core.
+    memory : what the whole process may hold: bytes, or text such as "4GB".
     seed : of the folds and the trials.
     progress : whether to show a bar; by default, in a terminal or a notebook.
 
     Attributes
     ----------
-    validation_loss_ : the blend's loss on the validation rows.
+    validation_loss_ : the loss to expect on new rows; `report_` has its interval and a baseline.
+    oof_ : out-of-fold predictions or probabilities, NaN for a row that was not validated.
     leaderboard_ : a dict for each trial, best first.
     schema_ : a dict for each column: its name, its type, whether it is used, and the reason.
     report_ : all that `priorfit inspect --json` prints.
@@ -66,6 +78,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         k: int | None = None,
         rule: Literal["ensemble", "best"] | None = None,
         experts: str | PathLike[str] | None = None,
+        from_model: str | PathLike[str] | None = None,
+        oof: bool | None = None,
         folds: int | None = None,
         refit: bool | None = None,
         weight: str | None = None,
@@ -75,7 +89,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         positive: object = None,
         decimal: Literal["point", "comma"] | None = None,
         date_order: Literal["mdy", "dmy"] | None = None,
+        separator: str | None = None,
+        encoding: str | None = None,
         threads: int | None = None,
+        memory: float | str | None = None,
         seed: int | None = None,
         progress: bool | None = None,
     ) -> None:
@@ -87,6 +104,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.k = k
         self.rule = rule
         self.experts = experts
+        self.from_model = from_model
+        self.oof = oof
         self.folds = folds
         self.refit = refit
         self.weight = weight
@@ -96,7 +115,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.positive = positive
         self.decimal = decimal
         self.date_order = date_order
+        self.separator = separator
+        self.encoding = encoding
         self.threads = threads
+        self.memory = memory
         self.seed = seed
         self.progress = progress
 
@@ -109,28 +131,28 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def fit(
         self,
         X: TableLike,
-        y: ArrayLike,
+        y: Target = None,
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
-        validation: tuple[TableLike, ArrayLike] | None = None,
+        validation: TableLike = None,
     ) -> Self:
         """Fits the portfolio and blends it.
 
-        X is a pandas, Polars or pyarrow table, a 2-D array or sparse matrix, a dict of columns or a
-        list of dicts.
-        Rows that share a value of `groups` stay in one fold. `validation`, a pair (X, y), replaces
-        the folds. KeyboardInterrupt stops the fit and leaves the estimator as it was.
+        X is a file's path, a pandas, Polars or pyarrow table, a 2-D array or sparse matrix, a dict
+        of columns or a list of dicts. y is the values, or the name of a column of X. Rows that
+        share a value of `groups` stay in one fold. `validation` replaces the folds: a pair (X, y),
+        or one table if y is a name. KeyboardInterrupt leaves the estimator as it was.
         """
-        self._run(X, y, sample_weight, groups, validation, tuning=None)
+        self._run(self._training(X, y, sample_weight, groups, validation))
         return self
 
     def tune(
         self,
         X: TableLike,
-        y: ArrayLike,
+        y: Target = None,
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
-        validation: tuple[TableLike, ArrayLike] | None = None,
+        validation: TableLike = None,
         *,
         method: Literal["bohb", "tpe", "random", "grid"] | None = None,
         search: Mapping[str, str | Sequence[object]] | None = None,
@@ -156,53 +178,53 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             "fidelity": fidelity,
             "run": run,
         }
-        found = json.loads(
-            self._run(X, y, sample_weight, groups, validation, tuning).describe_search()
-        )
+        training = self._training(X, y, sample_weight, groups, validation)
+        found = json.loads(self._run(training, tuning).describe_search())
         self.trials_: list[dict[str, Any]] = found["trials"]
         self.best_params_: dict[str, Any] = found["best_params"]
         return self
 
-    def _run(
+    def dry_run(
         self,
         X: TableLike,
-        y: ArrayLike,
+        y: Target = None,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        validation: TableLike = None,
+    ) -> dict[str, Any]:
+        """How `fit` would read the data and what it would fit: `fit --dry-run --json`."""
+        training = self._training(X, y, sample_weight, groups, validation)
+        fit = Fit(training.options)
+        plan: dict[str, Any] = json.loads(fit.plan(training.table))
+        fit.raise_warnings()
+        return plan
+
+    def _training(
+        self,
+        X: TableLike,
+        y: Target,
         sample_weight: ArrayLike | None,
         groups: ArrayLike | None,
-        validation: tuple[TableLike, ArrayLike] | None,
-        tuning: Mapping[str, object] | None,
-    ) -> Fit:
-        if y is None:
-            raise InputError("fit requires y to be passed, but the target y is None")
-        if _tables.has_names(X):
-            table = _tables.from_named(X, "X")
-        else:
-            matrix = _tables.to_matrix(X, min_rows=2)
-            table = _tables.from_matrix(matrix, _positional_names(matrix.shape[1]), "X")
-        columns = table.names
-        target = _to_target(y)
-        options = self.get_params(deep=False) | self._task_options(target)
-        options["target"] = _target_name(y, columns)
-        _tables.add_column(table, options["target"], target)
-        for role, values in (("weight", sample_weight), ("group", groups)):
-            if values is None:
-                continue
-            if options[role] is not None:
-                raise InputError(f"{role} names a column, so fit cannot take its values too")
-            options[role] = _ROLES[role]
-            _tables.add_column(table, options[role], _tables.to_vector(values))
+        validation: TableLike,
+    ) -> Training:
+        training = Training.of(X, y, self.get_params(deep=False))
+        training.options |= self._task_options(training.target)
+        training.add_role("weight", sample_weight)
+        training.add_role("group", groups)
         if validation is not None:
-            if len(validation) != 2:
-                raise InputError("validation must be one pair, (X, y)")
-            other = self._to_table(validation[0], "validation", columns, wanted=columns)
-            options["validation"] = other
-            _tables.add_column(other, options["target"], _to_target(validation[1]))
+            training.add_validation(validation, self._to_table)
         if self.types is not None:
-            options["types"] = {str(label): kind for label, kind in self.types.items()}
+            training.options["types"] = {str(label): kind for label, kind in self.types.items()}
         if self.positive is not None:
-            options["positive"] = spell([self.positive])[0]
-        fit = Fit(options | {"tuning": tuning})
-        self._adopt(_progress.run(fit, table, self.progress), target)
+            training.options["positive"] = spell([self.positive])[0]
+        return training
+
+    def _run(self, training: Training, tuning: Mapping[str, object] | None = None) -> Fit:
+        fit = Fit(training.options | {"tuning": tuning})
+        self._adopt(_progress.run(fit, training.table, self.progress), training.target)
+        vars(self).pop("oof_", None)
+        if self.oof:
+            self.oof_ = self._present(fit.take_oof())
         return fit
 
     def predict_members(self, X: TableLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -211,11 +233,31 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         The first array is shaped (rows, members) for a regressor, and (rows, members, classes) for
         a classifier. A network has its members once for each fold; a boosted trial is one member.
         """
+        values, weights = self._fitted_model().predict_members(self._input(X), self._reading())
+        return self._present(values), np.array(weights)
+
+    def explain(
+        self, X: TableLike = None, *, background: TableLike = None, samples: int | None = None
+    ) -> list[dict[str, Any]]:
+        """A dict for each column, the most important first: `name`, `type`, `importance`, `effect`.
+
+        An effect is a list of dicts: a `value`, and the mean `prediction` when every row has it.
+        Without X, rows are made up from the training columns' quantiles, as `background` is.
+        """
+        table = None if X is None else self._input(X)
+        options = self._explaining(background, samples)
+        columns: list[dict[str, Any]] = json.loads(self._fitted_model().explain(table, options))
+        for point in (point for column in columns for point in column["effect"]):
+            point["prediction"] = self._present(np.array(point["prediction"])).tolist()
+        return columns
+
+    def contributions(
+        self, X: TableLike, *, background: TableLike = None, samples: int | None = None
+    ) -> Contributions:
+        """How far each column moves each row's prediction from that of the background rows."""
         model = self._fitted_model()
-        table = self._to_table(X, "X", self._columns, model.inputs())
-        weights, values = model.predict_members(table, self.threads, self.decimal, self.date_order)
-        shape = (len(values), len(weights), values.shape[1] // len(weights))
-        return self._present(values.reshape(shape)), np.array(weights)
+        values, base = model.contributions(self._input(X), self._explaining(background, samples))
+        return Contributions(self._present(values), self._present(base), model.inputs())
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the model file, which `priorfit.load`, the command line, C++ and C all read."""
@@ -229,11 +271,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """The engine's outputs, which are on the last axis, as scikit-learn has them."""
         raise NotImplementedError
 
-    def _task_options(self, target: NDArray[Any]) -> dict[str, Any]:
+    def _task_options(self, target: NDArray[Any] | None) -> dict[str, Any]:
         raise NotImplementedError
 
     def _adopt(self, model: Model, target: NDArray[Any] | None) -> None:
-        """Sets the fitted attributes. `target` is None for a loaded model."""
+        """Sets the fitted attributes. `target` is None unless `fit` was given the values."""
         self._model = model
         self.report_: dict[str, Any] = json.loads(model.describe())
         self.validation_loss_: float = self.report_["validation_loss"]
@@ -242,13 +284,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             key=lambda trial: np.inf if trial["error"] else trial["validation_loss"],
         )
         self.schema_: list[dict[str, Any]] = [
-            column for column in self.report_["columns"] if column["name"] not in _ROLES.values()
+            column for column in self.report_["columns"] if column["name"] not in ROLES.values()
         ]
         self._columns = [column["name"] for column in self.schema_]
         self._picker = RowPicker(model.inputs(), self._columns)
         self.n_features_in_ = len(self._columns)
         self.feature_names_in_ = np.array(self._columns, dtype=object)
-        if self._columns == _positional_names(self.n_features_in_):
+        if self._columns == positional_names(self.n_features_in_):
             del self.feature_names_in_
 
     def _fitted_model(self) -> Model:
@@ -260,6 +302,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _to_table(
         self, data: TableLike, source: str, columns: list[str], wanted: list[str]
     ) -> Table:
+        if is_path(data):
+            return read_table(data, self.separator, self.encoding)
         if _tables.has_names(data):
             return _tables.from_named(data, source, set(wanted))
         matrix = _tables.to_matrix(data, min_rows=0)
@@ -270,6 +314,17 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             )
         return _tables.from_matrix(matrix, columns, source)
 
+    def _input(self, data: TableLike, source: str = "X") -> Table:
+        wanted = self._fitted_model().inputs()
+        return self._to_table(data, source, self._columns, wanted)
+
+    def _reading(self) -> dict[str, Any]:
+        return {"threads": self.threads, "decimal": self.decimal, "date_order": self.date_order}
+
+    def _explaining(self, background: TableLike, samples: int | None) -> dict[str, Any]:
+        rows = None if background is None else self._input(background, "background")
+        return self._reading() | {"background": rows, "samples": samples}
+
     def _outputs(self, X: TableLike) -> NDArray[np.float64]:
         model = self._fitted_model()
         if not (self.decimal or self.date_order) and (row := self._picker.pick(X)) is not None:
@@ -277,28 +332,4 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 return model.predict_row(row)
             except InputError:
                 pass  # The general path reads more spellings, and warns where this one cannot.
-        table = self._to_table(X, "X", self._columns, model.inputs())
-        return model.predict(table, self.threads, self.decimal, self.date_order)
-
-
-def _positional_names(count: int) -> list[str]:
-    return [str(position) for position in range(count)]
-
-
-def _to_target(y: ArrayLike) -> NDArray[Any]:
-    values = _tables.to_vector(y)
-    if values.dtype == object and not any(isinstance(value, str) for value in values.flat[:1]):
-        typed = np.array(values.tolist())  # Numbers in a list or a nullable column.
-        values = typed if typed.dtype.kind in "biuf" else values
-    target: NDArray[Any] = column_or_1d(values, warn=True)
-    return target
-
-
-def _target_name(y: ArrayLike, columns: list[str]) -> str:
-    given = getattr(y, "name", None)
-    name = given if isinstance(given, str) and given else "target"
-    if given in columns:
-        warnings.warn(f"X has a column {name!r}, as y is named: is it the target?", stacklevel=4)
-    while name in columns:
-        name += "_"
-    return name
+        return model.predict(self._input(X), self._reading())

@@ -47,7 +47,9 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def _present(self, outputs: NDArray[np.float64]) -> NDArray[np.float64]:
         return outputs if self._order is None else outputs[..., self._order]
 
-    def _task_options(self, target: NDArray[Any]) -> dict[str, Any]:
+    def _task_options(self, target: NDArray[Any] | None) -> dict[str, Any]:
+        if target is None:
+            return {"classify": True}
         _require_complete(target)
         if target.dtype.kind == "f" and type_of_target(target) == "continuous":
             raise _core.InputError("Unknown label type: continuous. Use priorfit.Regressor")
@@ -78,11 +80,17 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         """
         return self._present(self._outputs(X))
 
+    def predict_interval(self, X: TableLike, interval: float = 0.9) -> NDArray[np.float64]:
+        """Each row's lower and upper bound, which together cover that share of targets."""
+        options = self._reading() | {"interval": interval}
+        return self._fitted_model().predict(self._input(X), options)
+
     def _present(self, outputs: NDArray[np.float64]) -> NDArray[np.float64]:
         return outputs[..., 0]
 
-    def _task_options(self, target: NDArray[Any]) -> dict[str, Any]:
-        _require_complete(target)
+    def _task_options(self, target: NDArray[Any] | None) -> dict[str, Any]:
+        if target is not None:
+            _require_complete(target)
         return {"task": "regression"}
 
 

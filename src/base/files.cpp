@@ -43,12 +43,16 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  } else if (path.has_filename()) {
+  } else if (path.has_filename() && (!exists || access(path.c_str(), W_OK) == 0)) {
     if (exists) path_ = fs::canonical(path);  // Replace a link's target, not the link.
     draft_ = draft_path(path_);
     // A private file stays private when it is replaced.
-    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                       exists ? old.st_mode & kEveryone : kEveryone);
+    const mode_t mode = exists ? old.st_mode & kEveryone : kEveryone;
+    descriptor_ =
+        open(fs::absolute(path_).parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    unnamed_ = descriptor_ >= 0;
+    if (!unnamed_)
+      descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   }
   if (descriptor_ < 0) reject("cannot write {}: {}", path.string(), last_error());
 }
@@ -68,7 +72,13 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   if (draft_.empty()) return;
-  if (fsync(descriptor_) != 0 || rename(draft_.c_str(), path_.c_str()) != 0) fail();
+  const std::string handle = fmt::format("/proc/self/fd/{}", descriptor_);
+  if (fsync(descriptor_) != 0 ||
+      (unnamed_ &&
+       linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) ||
+      rename(draft_.c_str(), path_.c_str()) != 0) {
+    fail();
+  }
   draft_.clear();
 }
 

@@ -14,7 +14,8 @@ std::string read_file(const std::filesystem::path& path);
 /// A fresh hidden name in the same folder as `path`, so that renaming it to `path` is atomic.
 std::filesystem::path draft_path(const std::filesystem::path& path);
 
-/// A file that appears whole or not at all: it is written under another name until `commit`.
+/// A file that appears whole or not at all. Until `commit` it has no name or, where the file system
+/// cannot do that, a hidden one.
 /// A device or pipe, which cannot be replaced, is written directly.
 class AtomicFile {
  public:
@@ -32,6 +33,7 @@ class AtomicFile {
 
   std::filesystem::path path_;
   std::filesystem::path draft_;  ///< Empty once committed, and when writing directly.
+  bool unnamed_ = false;
   int descriptor_ = -1;
 };
 

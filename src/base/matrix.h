@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -32,11 +33,26 @@ void write_rows(MatrixView matrix, T* out) {
   }
 }
 
+/// Leaves new items unset, so that their pages cost nothing until they are written.
+template <typename T>
+struct UnsetAllocator : std::allocator<T> {
+  template <typename Item>
+  void construct(Item* /*item*/) {}
+};
+
 /// Column-major numbers: features, or predictions with a column per output.
 class Matrix {
  public:
   Matrix() = default;
   Matrix(size_t rows, size_t columns) { reset(rows, columns); }
+  /// For a caller that sets every value.
+  static Matrix unset(size_t rows, size_t columns) {
+    Matrix matrix;
+    matrix.rows_ = rows;
+    matrix.columns_ = columns;
+    matrix.values_.resize(rows * columns);
+    return matrix;
+  }
 
   /// Takes a new shape, filled with zeros, and keeps the memory if it suffices.
   void reset(size_t rows, size_t columns) {
@@ -62,7 +78,7 @@ class Matrix {
   }
   /// A copy of the given rows.
   Matrix take(std::span<const uint32_t> rows) const {
-    Matrix taken(rows.size(), columns_);
+    Matrix taken = unset(rows.size(), columns_);
     for (size_t j = 0; j < columns_; ++j) {
       for (size_t i = 0; i < rows.size(); ++i) taken(i, j) = (*this)(rows[i], j);
     }
@@ -75,7 +91,7 @@ class Matrix {
  private:
   size_t rows_ = 0;
   size_t columns_ = 0;
-  std::vector<double> values_;
+  std::vector<double, UnsetAllocator<double>> values_;
 };
 
 /// The rows of `parts`, end to end.

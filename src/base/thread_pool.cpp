@@ -7,6 +7,7 @@
 #include <taskflow/taskflow.hpp>
 #include <thread>
 
+#include "base/container_limits.h"
 #include "base/error.h"
 
 namespace priorfit {
@@ -55,10 +56,10 @@ void wait_for_zero(const std::atomic<size_t>& counter) {
 
 size_t available_cores() {
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) {
-    return std::max(1U, std::thread::hardware_concurrency());
-  }
-  return static_cast<size_t>(CPU_COUNT(&cores));
+  const size_t allowed = sched_getaffinity(0, sizeof cores, &cores) == 0
+                             ? CPU_COUNT(&cores)
+                             : std::max(1U, std::thread::hardware_concurrency());
+  return std::min(allowed, container_limits().cores);
 }
 
 size_t thread_count(int option) {

@@ -14,7 +14,7 @@ class Executor;
 
 namespace priorfit {
 
-/// The cores that this process may run on.
+/// The cores that this process may run on, and that its container's quota covers.
 size_t available_cores();
 
 /// The threads that a `threads` option asks for; zero means `available_cores()`.

@@ -9,9 +9,10 @@ void add_fit(CLI::App& app);
 void add_tune(CLI::App& app);
 void add_predict(CLI::App& app);
 void add_evaluate(CLI::App& app);
+void add_explain(CLI::App& app);
 void add_inspect(CLI::App& app);
 void add_export(CLI::App& app);
-/// Those that the Python package runs.
+/// Those that the Python package runs, and the one with which it reads files.
 void add_python_commands(CLI::App& app);
 
 }  // namespace priorfit::cli

@@ -33,8 +33,8 @@ void add_task_options(CLI::App& command, FitOptions& options) {
   add_choice<Task>(command, "--task", options.task, "Overrides the guess");
   command
       .add_option("--metric", options.metric,
-                  "rmse, rmsle, mae, r2, roc_auc, pr_auc, log_loss, brier, accuracy, "
-                  "balanced_accuracy or f1")
+                  "rmse, rmsle, mae, r2, roc_auc, pr_auc, weighted_pr_auc, log_loss, brier, "
+                  "accuracy, balanced_accuracy or f1")
       ->type_name("NAME");
   command
       .add_option("--positive", options.positive,
@@ -136,9 +136,7 @@ void add_fit_options(CLI::App& command, FitRequest& request) {
   command.add_option("table", request.table, "CSV, TSV, Parquet or Feather")
       ->type_name("")
       ->required();
-  command.add_option("--target", options.target, "The column to predict")
-      ->type_name("COL")
-      ->required();
+  command.add_option("--target", options.target, "The column to predict")->type_name("COL");
   command.add_option("--out", request.out, "Where to save the model")
       ->type_name("FILE")
       ->capture_default_str();
@@ -155,8 +153,17 @@ void add_fit_options(CLI::App& command, FitRequest& request) {
       .add_option("--predictions", request.predictions, "Write the test table's predictions here")
       ->type_name("FILE")
       ->needs(test);
-  add_verbatim_flag(command, request.verbatim);
+  command.add_option("--oof", request.oof, "Write out-of-fold predictions of the table here")
+      ->type_name("FILE");
+  add_csv_options(command, request.csv);
+  if (!request.tuning) {
+    command.add_option("--from", request.from, "Fit this model's recipe again, with no search")
+        ->type_name("MODEL");
+    command.add_flag("--dry-run", request.dry_run,
+                     "Show how the table is read and what would be fitted");
+  }
   add_threads_option(command, options.threads);
+  add_memory_option(command, options.memory);
   command.add_option("--seed", options.seed, "Of the folds and the trials")
       ->type_name("N")
       ->capture_default_str();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "io/result_csv.h"
 #include "priorfit/fit.h"
 #include "priorfit/io.h"
 #include "priorfit/tune.h"
@@ -18,11 +19,14 @@ struct FitRequest {
   std::string predictions;
   std::string validation;
   std::string portfolio;
+  std::string from;
+  std::string oof;
   FitOptions options;
   std::optional<TuneOptions> tuning;  ///< There for `tune`.
   ReadOptions read;
+  CsvOptions csv;
   bool json = false;
-  bool verbatim = false;
+  bool dry_run = false;
 };
 
 void add_fit_options(CLI::App& command, FitRequest& request);

@@ -17,6 +17,15 @@ Json describe(const Evaluation& evaluation) {
 
 std::string model_json(const Model& model) { return to_line(priorfit::describe(model)); }
 
+std::string plan_json(const FitPlan& plan, const Table& table) {
+  return to_line(priorfit::describe(plan, table));
+}
+
+std::string explanation_json(const Model& model, std::span<const ColumnExplanation> columns) {
+  return to_line(
+      {{"classes", model.schema().target.classes}, {"columns", priorfit::describe(columns)}});
+}
+
 std::string fit_json(const Tuned& fitted, const std::string& path, double seconds,
                      const std::optional<Evaluation>& test) {
   Json json{{"model", path}, {"seconds", seconds}};

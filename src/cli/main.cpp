@@ -1,5 +1,6 @@
 #include <fmt/base.h>
 
+#include <csignal>
 #include <exception>
 #include <new>
 
@@ -24,6 +25,7 @@ int run(int argc, char** argv) {
   priorfit::cli::add_tune(app);
   priorfit::cli::add_predict(app);
   priorfit::cli::add_evaluate(app);
+  priorfit::cli::add_explain(app);
   priorfit::cli::add_inspect(app);
   priorfit::cli::add_export(app);
   priorfit::cli::add_python_commands(app);
@@ -38,6 +40,8 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // A write past a limit on file sizes then fails, as on a full disk.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     return run(argc, argv);
   } catch (const priorfit::InputError& error) {

@@ -23,9 +23,7 @@ void add_reading_options(CLI::App& command, ReadOptions& read, Spelling& spellin
                                         "Between cells (default: found from the file)")
       ->type_name("CHAR")
       ->group(group);
-  command
-      .add_option("--encoding", read.encoding,
-                  "Of text files (default: UTF-8, or the byte-order mark's)")
+  command.add_option("--encoding", read.encoding, "Of text files (default: found from the file)")
       ->type_name("NAME")
       ->group(group);
   add_choice<DecimalMark>(command, "--decimal", spelling.decimal,
@@ -47,9 +45,21 @@ CLI::Option* add_threads_option(CLI::App& command, int& threads) {
       ->type_name("N");
 }
 
-CLI::Option* add_verbatim_flag(CLI::App& command, bool& verbatim) {
-  return command.add_flag("--verbatim", verbatim,
-                          "Do not guard text that a spreadsheet would run as a formula");
+void add_memory_option(CLI::App& command, std::optional<size_t>& memory) {
+  command
+      .add_option_function<std::string>(
+          "--memory", [&memory](const std::string& text) { memory = parse_size(text); },
+          "A limit such as 4GB (default: the container's or the machine's)")
+      ->type_name("SIZE");
+}
+
+void add_csv_options(CLI::App& command, CsvOptions& csv) {
+  command.add_option("--keep", csv.keep, "Columns to copy to the output, separated by commas")
+      ->type_name("COLS")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_flag("--verbatim", csv.verbatim,
+                   "Do not guard text that a spreadsheet would run as a formula");
 }
 
 void check_output(const fs::path& output, std::initializer_list<std::string_view> others) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/result_csv.h"
 #include "priorfit/io.h"
 #include "priorfit/model.h"
 #include "table/choices.h"
@@ -32,7 +33,9 @@ void add_reading_options(CLI::App& command, ReadOptions& read, Spelling& spellin
 void add_prediction_options(CLI::App& command, ReadOptions& read, PredictOptions& predict);
 
 CLI::Option* add_threads_option(CLI::App& command, int& threads);
-CLI::Option* add_verbatim_flag(CLI::App& command, bool& verbatim);
+void add_memory_option(CLI::App& command, std::optional<size_t>& memory);
+/// --keep and --verbatim.
+void add_csv_options(CLI::App& command, CsvOptions& csv);
 
 /// Throws InputError if `output` cannot be written, or is one of the `others`.
 void check_output(const std::filesystem::path& output,

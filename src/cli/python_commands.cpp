@@ -2,11 +2,16 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "table/table_bytes.h"
 
 namespace priorfit::cli {
 namespace {
@@ -28,12 +33,32 @@ namespace fs = std::filesystem;
                           command + " needs python3, with the priorfit package");
 }
 
+void add_reader(CLI::App& app) {
+  struct Request {
+    std::string table;
+    ReadOptions read{.warn = warn};
+    Spelling unused;
+  };
+  const auto request = std::make_shared<Request>();
+  CLI::App& command = *app.add_subcommand("read-for-python")->group("");
+  command.add_option("table", request->table)->required();
+  add_reading_options(command, request->read, request->unused);
+  command.callback(
+      [request] { write_table_bytes(read_table(request->table, request->read), print); });
+}
+
 }  // namespace
 
 void add_python_commands(CLI::App& app) {
-  CLI::App* meta = app.add_subcommand("meta", "Select portfolios on synthetic tables");
-  meta->prefix_command()->set_help_flag();
-  meta->callback([meta] { hand_over(meta->get_name(), meta->remaining()); });
+  for (const auto& [name, help] :
+       {std::pair("compare", "Find which model is really better on some tables"),
+        std::pair("report", "Write a page about a model or a run"),
+        std::pair("meta", "Select portfolios on synthetic tables")}) {
+    CLI::App* command = app.add_subcommand(name, help);
+    command->prefix_command()->set_help_flag();
+    command->callback([command] { hand_over(command->get_name(), command->remaining()); });
+  }
+  add_reader(app);
 }
 
 }  // namespace priorfit::cli

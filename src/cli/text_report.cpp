@@ -11,6 +11,8 @@
 
 #include "base/text.h"
 #include "metrics/metrics.h"
+#include "model/retention.h"
+#include "table/column_profile.h"
 
 namespace priorfit::cli {
 namespace {
@@ -41,18 +43,22 @@ std::string param_text(const Params::value_type& param) {
 }
 
 /// A config in one short line: all of a few hyperparameters, or the ones that matter most.
-std::string summary(const TrialReport& trial) {
+std::string summary(const Config& config) {
   constexpr size_t kFew = 3;
   constexpr std::array kChief{
       "learning_rate", "num_leaves",   "extra_trees",      "members",    "width",  "blocks",
       "embedding",     "max_features", "min_samples_leaf", "method",     "kernel", "gamma_scale",
       "loss",          "encoder",      "ngrams",           "characters", "C",      "components"};
-  std::string text = printable(trial.config.family);
-  for (const auto& param : trial.config.params) {
-    const bool shown =
-        trial.config.params.size() <= kFew || std::ranges::count(kChief, param.first) > 0;
+  std::string text = printable(config.family);
+  for (const auto& param : config.params) {
+    const bool shown = config.params.size() <= kFew || std::ranges::count(kChief, param.first) > 0;
     if (shown && param.second != ParamValue(false)) text += " " + param_text(param);
   }
+  return text;
+}
+
+std::string summary(const TrialReport& trial) {
+  const std::string text = summary(trial.config);
   if (!trial.error.empty()) return fmt::format("{} (failed: {})", text, printable(trial.error));
   return trial.finished ? text : text + " (cut short)";
 }
@@ -67,7 +73,97 @@ std::string target_text(const TargetSchema& target) {
   return text + "\n";
 }
 
+std::string validation_text(const FitReport& report, size_t members) {
+  const std::string loss =
+      fmt::format("Validation loss: {:.6g} ({}), with {}\n", report.validation_loss,
+                  loss_name(report.metric), count_of(members, "member"));
+  if (!report.assessment) return loss;
+  const Assessment& found = *report.assessment;
+  return loss +
+         aligned({{"95% interval", std::isnan(found.low)
+                                       ? "unknown"
+                                       : fmt::format("{:.4g} to {:.4g}", found.low, found.high)},
+                  {"a constant prediction", fmt::format("{:.4g}", found.baseline_loss)},
+                  {"before correction",
+                   fmt::format("{:.4g}, on the rows that chose the blend", found.blend_loss)}});
+}
+
+/// The output whose mean prediction varies most along an effect.
+size_t most_moved(const std::vector<EffectPoint>& effect) {
+  std::vector<double> swings(effect.front().prediction.size());
+  for (size_t k = 0; k < swings.size(); ++k) {
+    const auto [low, high] = std::ranges::minmax_element(
+        effect, {}, [k](const EffectPoint& point) { return point.prediction[k]; });
+    swings[k] = high->prediction[k] - low->prediction[k];
+  }
+  return choose_class(swings, {});
+}
+
 }  // namespace
+
+std::string plan_text(const FitPlan& plan, const Table& table) {
+  std::string text =
+      fmt::format("Read {} as {}: {} and {}\n{}", printable(table.source(), 200), table.format(),
+                  count_of(table.rows(), "row"), count_of(table.columns().size(), "column"),
+                  schema_text(plan.schema));
+  std::vector<Line> ranges{{"column", "from", "to"}};
+  for (const ColumnSchema& column : plan.schema.columns) {
+    if (!column.range) continue;
+    ranges.push_back({printable(column.name), spell_feature(column, column.range->first),
+                      spell_feature(column, column.range->second)});
+  }
+  if (ranges.size() > 1) text += "Values as read\n" + aligned(ranges) + "\n";
+  text += fmt::format("Would fit {}, validated on {}, for {}\nBudget: {}, starting with\n",
+                      count_of(plan.rows, "row"), plan.validation, plan.metric, plan.budget);
+  for (const Config& config : plan.configs) text += fmt::format("  {}\n", summary(config));
+  return text;
+}
+
+std::string retention_text(const Model& model) {
+  const Retention kept = retention_of(model);
+  std::string text =
+      "Retained of the training data, beside column names, class labels and thresholds\n" +
+      aligned(
+          {{"category names", fmt::to_string(kept.category_names)},
+           {"quantiles of columns", fmt::to_string(kept.column_quantiles)},
+           {"vocabulary, as hashed terms", fmt::to_string(kept.hashed_terms)},
+           {"hashed combinations of values, with their mean targets",
+            fmt::to_string(kept.hashed_combinations)},
+           {"support vectors, which are scaled training rows", fmt::to_string(kept.support_rows)}});
+  for (const std::string& leak : model.report().leaks)
+    text += fmt::format("Warning: {}\n", printable(leak, 300));
+  return text + "\n";
+}
+
+std::string explanation_text(const TargetSchema& target, std::span<const ColumnExplanation> columns,
+                             std::optional<size_t> shown) {
+  constexpr size_t kEffectsShown = 10;
+  constexpr double kBar = 30;
+  if (target.task != Task::kMulticlass && !shown) shown = target.positive_class;
+  std::vector<Line> lines;
+  for (const ColumnExplanation& column : columns) {
+    const double share = column.importance > 0 ? column.importance / columns.front().importance : 0;
+    lines.push_back({printable(column.name), fmt::format("{:.4g}", column.importance),
+                     std::string(std::lround(kBar * share), '#')});
+  }
+  std::string text =
+      fmt::format("Importance: how far a column moves the {}, on average\n{}",
+                  target.classes.empty() ? "prediction" : "probabilities", aligned(lines));
+  for (const ColumnExplanation& column : columns.first(std::min(kEffectsShown, columns.size()))) {
+    const size_t k = shown.value_or(most_moved(column.effect));
+    lines.clear();
+    for (const auto& [value, prediction] : column.effect) {
+      lines.push_back(
+          {value.empty() ? "(missing)" : printable(value), fmt::format("{:.4g}", prediction[k])});
+    }
+    text += fmt::format("\nEffect of '{}' on the mean {}\n{}", printable(column.name),
+                        target.classes.empty()
+                            ? "prediction"
+                            : fmt::format("probability of '{}'", printable(target.classes[k])),
+                        aligned(lines));
+  }
+  return text;
+}
 
 std::string schema_text(const Schema& schema) {
   // A wide table gets a line per kind of column.
@@ -111,12 +207,9 @@ std::string leaderboard_text(const FitReport& report, size_t rows) {
                      trial.weight > 0 ? fmt::format("{:.3f}", trial.weight) : "",
                      fmt::to_string(trial.rounds), summary(trial)});
   }
-  return fmt::format(
-             "Leaderboard: {} of {} on {}, validated on {}\n{}\nValidation loss: {:.6g} ({}), with "
-             "{}\n",
-             lines.size() - 1, count_of(trials.size(), "trial"), count_of(report.rows, "row"),
-             report.validation, aligned(lines), report.validation_loss, loss_name(report.metric),
-             count_of(members, "member")) +
+  return fmt::format("Leaderboard: {} of {} on {}, validated on {}\n{}\n{}", lines.size() - 1,
+                     count_of(trials.size(), "trial"), count_of(report.rows, "row"),
+                     report.validation, aligned(lines), validation_text(report, members)) +
          (report.choice.empty() ? "" : fmt::format("Text: {}\n", printable(report.choice, 200)));
 }
 

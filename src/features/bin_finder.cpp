@@ -7,6 +7,7 @@
 
 #include "features/level_counts.h"
 #include "features/sorted_sample.h"
+#include "table/limits.h"
 
 namespace priorfit {
 namespace {

@@ -21,7 +21,8 @@ using Batch = std::shared_ptr<arrow::RecordBatch>;
 template <typename Read>
 std::unique_ptr<TableStream> to_stream(const Read& read,
                                        const std::shared_ptr<arrow::Schema>& schema,
-                                       const std::string& source, const WarningSink& warn) {
+                                       const std::string& source, const WarningSink& warn,
+                                       const char* format) {
   auto batches = arrow::MakeFunctionIterator([read = read]() mutable -> arrow::Result<Batch> {
     ARROW_ASSIGN_OR_RAISE(Batch batch, read());
     if (batch) ARROW_RETURN_NOT_OK(batch->ValidateFull());  // A file's offsets cannot be trusted.
@@ -32,7 +33,7 @@ std::unique_ptr<TableStream> to_stream(const Read& read,
             check(arrow::RecordBatchReader::MakeFromIterator(std::move(batches), schema), source),
             &stream),
         source);
-  return import_stream(stream, source, warn);
+  return import_stream(stream, source, warn, format);
 }
 
 }  // namespace
@@ -53,7 +54,7 @@ std::unique_ptr<TableStream> open_parquet(const std::shared_ptr<arrow::io::Rando
       check(reader->GetRecordBatchReader(), source);
   // The batches borrow from `reader`, and a pair destroys its second member first.
   const auto read = [owned = std::pair(reader, batches)] { return owned.second->Next(); };
-  return to_stream(read, batches->schema(), source, warn);
+  return to_stream(read, batches->schema(), source, warn, "Parquet");
 }
 
 std::unique_ptr<TableStream> open_feather(const std::shared_ptr<arrow::io::RandomAccessFile>& file,
@@ -64,7 +65,7 @@ std::unique_ptr<TableStream> open_feather(const std::shared_ptr<arrow::io::Rando
   const auto read = [reader, next = 0]() mutable {
     return next < reader->num_record_batches() ? reader->ReadRecordBatch(next++) : Batch();
   };
-  return to_stream(read, reader->schema(), source, warn);
+  return to_stream(read, reader->schema(), source, warn, "Feather");
 }
 
 }  // namespace priorfit

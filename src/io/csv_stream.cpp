@@ -13,13 +13,12 @@
 #include "io/csv_layout.h"
 #include "io/text_source.h"
 #include "table/cells.h"
+#include "table/limits.h"
 
 namespace priorfit {
 namespace {
 
 constexpr size_t kBlockBytes = size_t{2} << 20U;
-constexpr size_t kMaxRowBytes = size_t{64} << 20U;
-constexpr size_t kMaxColumns = 100'000;
 constexpr std::string_view kEncodingAdvice =
     "name the file's encoding, as in --encoding windows-1252";
 
@@ -35,13 +34,12 @@ class CsvStream : public TableStream {
   CsvStream(std::shared_ptr<arrow::io::InputStream> input, const std::string& source,
             const ReadOptions& options)
       : input_(std::move(input), source, options.encoding), source_(source), options_(options) {
-    arrow::util::InitializeUTF8();
     read_more();
-    while (!ended_ && text_.size() < kMaxRowBytes && std::ranges::count(text_, '\n') < 3) {
+    while (!ended_ && text_.size() < kMaxCellBytes && std::ranges::count(text_, '\n') < 3) {
       read_more();
     }
     if (text_.find('\0') != std::string::npos) {
-      reject("{} is not a CSV, TSV, Parquet or Feather file; if it is text, {}", source_,
+      reject("{} is not a CSV, TSV, ARFF, Parquet or Feather file; if it is text, {}", source_,
              kEncodingAdvice);
     }
     layout_ = find_layout(whole_lines(), options.separator);
@@ -59,13 +57,19 @@ class CsvStream : public TableStream {
     next_row_ = layout_.header_row + 1;
   }
 
+  std::string format() const override {
+    return fmt::format("text in {}, separated by {}, with the header in row {}", input_.encoding(),
+                       layout_.separator == '\t' ? "tabs" : fmt::format("'{}'", layout_.separator),
+                       layout_.header_row);
+  }
+
   std::optional<Table> next() override {
     while (!ended_ || !text_.empty() || !started_) {
       if (text_.size() < kBlockBytes / 2) read_more();
       const size_t unread = text_.size();
       Table batch = parse_rows();
       if (text_.size() == unread && unread > 0) {
-        if (ended_ || unread > kMaxRowBytes) {
+        if (ended_ || unread > kMaxCellBytes) {
           reject("{}, row {}: a quote is never closed, or the row is longer than 64 MiB", source_,
                  next_row_);
         }

@@ -5,7 +5,12 @@
 namespace priorfit {
 
 void PredictionNpy::add(const Predictions& predictions) {
-  values_.insert(values_.end(), predictions.values.begin(), predictions.values.end());
+  width_ = predictions.bounds ? 3 : predictions.width;
+  for (size_t row = 0; row < predictions.rows(); ++row) {
+    values_.insert(values_.end(), predictions[row].begin(), predictions[row].end());
+    if (const auto& bounds = predictions.bounds)
+      values_.insert(values_.end(), {(*bounds)[2 * row], (*bounds)[2 * row + 1]});
+  }
 }
 
 std::string PredictionNpy::bytes() const {

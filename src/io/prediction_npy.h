@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -8,17 +9,16 @@
 
 namespace priorfit {
 
-/// Gathers predictions for a file in NumPy's format: a value per row, or a row of probabilities.
+/// Gathers predictions for a file in NumPy's format. A row is a value, a value and its bounds, or
+/// probabilities.
 class PredictionNpy {
  public:
-  explicit PredictionNpy(const TargetSchema& target) : width_(target.outputs()) {}
-
   void add(const Predictions& predictions);
   /// The header states the number of rows, so nothing can be written before the last.
   std::string bytes() const;
 
  private:
-  size_t width_;
+  size_t width_ = 1;
   std::vector<double> values_;
 };
 

@@ -10,8 +10,8 @@
 
 namespace priorfit {
 
-/// A stream of bytes as UTF-8, decoded from the named encoding or that of its byte-order mark.
-/// With neither, the bytes pass through unchecked.
+/// A stream of bytes as UTF-8. ICU decodes it, from the encoding of its byte-order mark, the named
+/// one, or the one that ICU finds. UTF-8 passes through unchecked.
 class TextSource {
  public:
   TextSource(std::shared_ptr<arrow::io::InputStream> input, std::string source,
@@ -19,6 +19,8 @@ class TextSource {
 
   /// Appends the text of the next `bytes` or so. False, and nothing more, at the end.
   bool read(size_t bytes, std::string& text);
+
+  std::string encoding() const { return encoding_.value_or("UTF-8"); }
 
  private:
   void decode(std::string_view bytes, std::string& text);

@@ -36,10 +36,9 @@ const Family& find_family(std::string_view name) {
 }
 
 double estimate_work(const Problem& problem, const Config& config) {
-  size_t rows = 0;
-  for (const Fold& fold : problem.split->folds) rows += fold.training.size();
   return find_family(config.family).estimate_work(config.params, *problem.data) *
-         static_cast<double>(rows) / static_cast<double>(problem.data->training_rows);
+         static_cast<double>(problem.training_rows()) /
+         static_cast<double>(problem.data->training_rows);
 }
 
 std::string describe_hyperparameters(const std::string& family) {

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/matrix.h"
+#include "base/memory.h"
 #include "base/stop_signal.h"
 #include "base/thread_pool.h"
 #include "learners/space.h"
@@ -27,6 +28,18 @@ constexpr uint64_t kLearnerVersion = 1;
 
 class TextCache;
 
+/// The memory that a trial may take.
+struct Room {
+  MemoryLimit limit;
+  size_t allowance = std::numeric_limits<size_t>::max();  ///< However much is left.
+
+  /// Throws OutOfRoom.
+  void require(size_t bytes) const {
+    limit.require(bytes, "it");
+    if (bytes > allowance) throw OutOfRoom("it would take " + size_text(bytes));
+  }
+};
+
 /// What every trial of a fit learns from. All of it outlives the trials.
 struct Problem {
   const Dataset* data;
@@ -34,6 +47,14 @@ struct Problem {
   ThreadPool* pool;
   TextCache* texts = nullptr;  ///< Needed only if the data has any.
   bool log_target = false;     ///< Errors count in log(1 + target).
+  Room room;
+
+  /// Of all folds together.
+  size_t training_rows() const {
+    size_t rows = 0;
+    for (const Fold& fold : split->folds) rows += fold.training.size();
+    return rows;
+  }
 };
 
 /// The best that a trial has reached.
@@ -65,16 +86,6 @@ class Trial {
   virtual Snapshot snapshot() const = 0;
 };
 
-/// Throws InputError if a trial would need more memory than one may take.
-inline void require_room(size_t bytes) {
-  constexpr size_t kGigabyte = 1U << 30U;
-  constexpr size_t kMostGigabytes = 12;
-  if (bytes > kMostGigabytes * kGigabyte) {
-    reject("it would take {} GB, and the limit is {}; use a smaller model or fewer folds",
-           divide_up(bytes, kGigabyte), kMostGigabytes);
-  }
-}
-
 /// A family at work on one problem. It holds what its trials share, such as bins.
 class Learner {
  public:
@@ -98,6 +109,7 @@ struct Family {
   /// A likeness of `params` for about `share` of the work, in fewer rounds or epochs. Null if the
   /// family has neither.
   Params (*shorten)(Params params, double share) = nullptr;
+  bool reads_text = false;  ///< In place of the features.
 };
 
 /// For a family whose trials share nothing of their own.

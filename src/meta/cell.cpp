@@ -35,7 +35,8 @@ Cell fit_cell(const Dataset& data, const Split& split, const Matrix& test_featur
                  Budget(std::numeric_limits<double>::infinity(), {}, 1), no_judge, seed, {});
 
   if (results.empty()) return {.error = "it gave no model"};
-  auto& [report, snapshot, reserve] = results.front();
+  const TrialReport& report = results.front().report;
+  Snapshot& snapshot = results.front().snapshot;
   if (!snapshot.member) return {.error = report.error};
   return {.validation = std::move(snapshot.predictions),
           .test = predict(snapshot.member, test_features, data.schema.target.outputs()),

@@ -7,36 +7,19 @@
 #include <utility>
 
 #include "metrics/lbfgs.h"
+#include "metrics/samples.h"
 
 namespace priorfit {
 namespace {
 
-/// Every so many rows, so that a few numbers never take long to fit.
-Rows thinned(size_t rows, size_t most) {
-  Rows kept;
-  for (size_t row = 0; row < rows; row += divide_up(rows, most)) {
-    kept.push_back(static_cast<uint32_t>(row));
-  }
-  return kept;
-}
-
-/// Whole folds where there are several, which keeps groups together; else alternate rows.
-std::array<Rows, 2> halves(const Outcomes& outcomes, const Rows& rows) {
-  const auto& ends = outcomes.fold_ends;
-  std::array<Rows, 2> parts;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const size_t stretch =
-        ends.empty() ? i
-                     : static_cast<size_t>(std::ranges::upper_bound(ends, rows[i]) - ends.begin());
-    parts.at(stretch % 2).push_back(rows[i]);
-  }
-  return parts;
-}
-
 std::vector<std::vector<double>> candidate_factors(const Labels& labels, size_t classes) {
   constexpr int kSteps = 16;
   std::vector<double> shares(classes, 1);
-  for (const double label : labels.values) ++shares[static_cast<size_t>(label)];
+  const double mean_weight = std::reduce(labels.weights.begin(), labels.weights.end()) /
+                             static_cast<double>(labels.size());
+  for (size_t row = 0; row < labels.size(); ++row) {
+    shares[static_cast<size_t>(labels.values[row])] += labels.weights[row] / mean_weight;
+  }
   std::vector<std::vector<double>> candidates{std::vector<double>(classes, 1)};
   for (int step = 1; step <= kSteps; ++step) {  // The mildest first, for ties.
     if (classes == 2) {
@@ -98,18 +81,17 @@ std::optional<Calibration> calibrate(const Outcomes& outcomes) {
   constexpr size_t kMostProbabilities = 100'000;
   constexpr size_t kLeastRows = 50;
   const Matrix& predictions = *outcomes.predictions;
-  const std::array<Rows, 2> parts =
-      halves(outcomes, thinned(predictions.rows(),
-                               std::max<size_t>(kMostProbabilities / predictions.columns(), 4000)));
-  if (std::min(parts[0].size(), parts[1].size()) < kLeastRows) return std::nullopt;
+  const auto parts =
+      halves(outcomes, std::max<size_t>(kMostProbabilities / predictions.columns(), 4000));
+  if (std::min(parts[0].rows.size(), parts[1].rows.size()) < kLeastRows) return std::nullopt;
   double sum = 0;
   double squares = 0;
   for (size_t half = 0; half < 2; ++half) {
-    const Rows& fitted = parts.at(half);
+    const Sample& fitted = parts.at(half);
     const Calibration calibration{
-        fit_readout(scores_behind(predictions.take(fitted).view()), outcomes.labels->take(fitted))};
-    const Matrix before = predictions.take(parts.at(1 - half));
-    const Labels truth = outcomes.labels->take(parts.at(1 - half));
+        fit_readout(scores_behind(predictions.take(fitted.rows).view()), fitted.labels)};
+    const Matrix before = predictions.take(parts.at(1 - half).rows);
+    const Labels& truth = parts.at(1 - half).labels;
     Matrix after;
     calibration.apply(before.view(), after);
     for (size_t row = 0; row < truth.size(); ++row) {
@@ -126,13 +108,13 @@ std::optional<Calibration> calibrate(const Outcomes& outcomes) {
 
 std::vector<double> tune_class_factors(const Metric& metric, const Outcomes& outcomes) {
   constexpr size_t kMostRows = 50'000;
-  const std::array<Rows, 2> parts = halves(outcomes, thinned(outcomes.labels->size(), kMostRows));
+  const auto parts = halves(outcomes, kMostRows);
   const auto candidates = candidate_factors(*outcomes.labels, outcomes.predictions->columns());
   TargetSchema target = *outcomes.target;
   std::array<std::vector<double>, 2> losses;
   for (size_t half = 0; half < 2; ++half) {
-    const Labels labels = outcomes.labels->take(parts.at(half));
-    const Matrix predictions = outcomes.predictions->take(parts.at(half));
+    const Labels& labels = parts.at(half).labels;
+    const Matrix predictions = outcomes.predictions->take(parts.at(half).rows);
     for (const std::vector<double>& factors : candidates) {
       target.class_factors = factors;
       const double loss =

@@ -6,12 +6,14 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "metrics/assessment.h"
 #include "metrics/ranking.h"
 
 namespace priorfit {
@@ -75,25 +77,47 @@ double r2(const Outcomes& o) {
 
 /// Each fold's model has its own base rate, so ranks compare only within a fold. Pooling is the
 /// last resort, for folds that have one class each.
-double ranking(const Outcomes& o, double RankingScores::* area) {
-  return over_classes(o, [&](size_t k) {
-    const std::span<const double> scores = o.predictions->column(k);
-    double sum = 0;
-    double defined = 0;
-    size_t begin = 0;
-    for (const size_t end : o.fold_ends) {
-      const double value = rank(scores, *o.labels, k, std::exchange(begin, end), end).*area;
-      if (std::isnan(value)) continue;
-      sum += value;
-      ++defined;
-    }
-    return defined >= 2 ? sum / defined : rank(scores, *o.labels, k, 0, scores.size()).*area;
-  });
+double ranking(const Outcomes& o, size_t k, double RankingScores::* area) {
+  const std::span<const double> scores = o.predictions->column(k);
+  double sum = 0;
+  double defined = 0;
+  size_t begin = 0;
+  for (const size_t end : o.fold_ends) {
+    const double value = rank(scores, *o.labels, k, std::exchange(begin, end), end).*area;
+    if (std::isnan(value)) continue;
+    sum += value;
+    ++defined;
+  }
+  return defined >= 2 ? sum / defined : rank(scores, *o.labels, k, 0, scores.size()).*area;
 }
 
-double roc_auc(const Outcomes& o) { return ranking(o, &RankingScores::roc_auc); }
+double roc_auc(const Outcomes& o) {
+  return over_classes(o, [&](size_t k) { return ranking(o, k, &RankingScores::roc_auc); });
+}
 
-double pr_auc(const Outcomes& o) { return ranking(o, &RankingScores::average_precision); }
+double pr_auc(const Outcomes& o) {
+  return over_classes(o,
+                      [&](size_t k) { return ranking(o, k, &RankingScores::average_precision); });
+}
+
+/// Every class counts, by its share of the rows.
+double weighted_pr_auc(const Outcomes& o) {
+  double sum = 0;
+  for (size_t k = 0; k < o.predictions->columns(); ++k) {
+    const double share =
+        mean(o, [&](size_t, double y) { return y == static_cast<double>(k) ? 1.0 : 0.0; });
+    if (share > 0) sum += share * ranking(o, k, &RankingScores::average_precision);
+  }
+  return sum;
+}
+
+/// The expected calibration error of the likeliest class.
+double ece(const Outcomes& o) {
+  double error = 0;
+  for (const ValidationBin& bin : bin_predictions(o, true))
+    error += bin.share * std::abs(bin.actual - bin.predicted);
+  return error;
+}
 
 double log_loss(const Outcomes& o) {
   constexpr double kLeastProbability = 1e-15;
@@ -174,8 +198,10 @@ constexpr std::array kMetrics{
     regression("r2", true, r2),
     classification("roc_auc", true, roc_auc),
     classification("pr_auc", true, pr_auc),
+    classification("weighted_pr_auc", true, weighted_pr_auc),
     classification("log_loss", false, log_loss),
     classification("brier", false, brier),
+    classification("ece", false, ece),
     on_labels("accuracy", accuracy),
     on_labels("balanced_accuracy", balanced_accuracy),
     on_labels("f1", f1),
@@ -202,6 +228,14 @@ const Metric& find_metric(std::string_view name, Task task) {
   }
   reject("'{}' is not a metric for a {} task; choose from {}", printable(name), name_of(task),
          fmt::join(suitable, ", "));
+}
+
+const Metric& find_any_metric(std::string_view name) {
+  const auto* found = std::ranges::find(kMetrics, bare(name),
+                                        [](const Metric& metric) { return bare(metric.name); });
+  if (found != kMetrics.end()) return *found;
+  reject("'{}' is not a metric; choose from {}", printable(name),
+         fmt::join(kMetrics | std::views::transform(&Metric::name), ", "));
 }
 
 const Metric& default_metric(Task task) {

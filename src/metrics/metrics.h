@@ -16,6 +16,7 @@ struct Outcomes {
   const Labels* labels;
   const Matrix* predictions;          ///< A column per output.
   std::span<const size_t> fold_ends;  ///< If different models predicted stretches of the rows.
+  std::span<const uint32_t> blocks;   ///< From `deal_into_blocks`. Empty if each row stands alone.
 };
 
 struct Metric {
@@ -36,6 +37,9 @@ std::span<const Metric> all_metrics();
 
 /// Ignores letter case and punctuation. Throws InputError unless the metric suits the task.
 const Metric& find_metric(std::string_view name, Task task);
+
+/// The same, for any task.
+const Metric& find_any_metric(std::string_view name);
 
 const Metric& default_metric(Task task);
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <span>
 #include <string>
 
+#include "priorfit/explain.h"
 #include "priorfit/model.h"
 #include "priorfit/tune.h"
 
@@ -12,6 +14,8 @@ using Json = nlohmann::ordered_json;
 
 /// A model's target, columns and trials; docs/cli.md lists the keys.
 Json describe(const Model& model);
+Json describe(const FitPlan& plan, const Table& table);
+Json describe(std::span<const ColumnExplanation> columns);
 Json describe(const Params& params);
 Json describe(const TrialReport& trial);
 /// What a search adds to its model's description.

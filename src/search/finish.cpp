@@ -2,113 +2,107 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <set>
-#include <stdexcept>
+#include <tuple>
 #include <utility>
 
-#include "metrics/calibration.h"
+#include "base/text.h"
+#include "metrics/assessment.h"
 #include "model/model_parts.h"
+#include "search/recipe.h"
+#include "search/spread_fit.h"
+#include "search/verdict.h"
 
 namespace priorfit {
 namespace {
 
-/// Each holds megabytes of weights, and more add little.
-constexpr size_t kMostTextMembers = 5;
-
-/// Blending may use a little of the margin that a time limit has, and must not delay a stop for
-/// long.
-double blending_deadline(const Setup& setup) {
-  constexpr double kGraceSeconds = 0.1;
-  const double limit = setup.options->time.value_or(std::numeric_limits<double>::infinity());
-  return (setup.stop.requested() ? setup.stop.clock.seconds() : limit) + kGraceSeconds;
-}
-
-/// On few rows, selection mostly fits noise. Votes for each family's best trial hold it back.
-std::vector<double> head_start(const Setup& setup, std::span<TrialResult* const> ranked) {
-  constexpr double kRowsPerVote = 600;
-  constexpr double kMostVotes = 6;
-  const double votes =
-      std::min(kMostVotes, std::floor(kRowsPerVote / static_cast<double>(setup.labels.size())));
-  std::vector<double> start(ranked.size());
-  std::set<std::string> families;
-  for (size_t i = 0; i < ranked.size(); ++i) {
-    const TrialReport& trial = ranked[i]->report;
-    const bool plausible = trial.validation_loss <= 2 * ranked.front()->report.validation_loss;
-    if (families.insert(trial.config.family).second && plausible) start[i] = votes;
-  }
-  return start;
-}
-
-/// Sets the trials' weights, and returns the blend as a snapshot.
-Snapshot blend(Setup& setup, std::vector<TrialResult>& results) {
-  // Best first, for ties: ROC AUC cannot tell a blend from one diluted with a constant.
-  std::vector<TrialResult*> ranked;
-  for (TrialResult& result : results) {
-    if (result.snapshot.member) ranked.push_back(&result);
-  }
-  if (ranked.empty()) {
-    if (setup.stop.requested()) throw Interrupted("interrupted before any model was fitted");
-    throw std::runtime_error(
-        "every trial failed" +
-        (results.empty() ? "" : "; the first with: " + results.front().report.error));
-  }
-  std::ranges::stable_sort(
-      ranked, {}, [](const TrialResult* result) { return result->report.validation_loss; });
-  std::vector<const Matrix*> candidates(ranked.size());
-  std::ranges::transform(ranked, candidates.begin(),
-                         [](const TrialResult* result) { return &result->snapshot.predictions; });
-
-  const bool best_only = setup.options->rule == Rule::kBest;
-  // A metric on labels moves in jumps, and not at all while a rare class is never predicted.
-  const Metric& metric = setup.metric->on_labels && !best_only
-                             ? find_metric("log_loss", setup.data.schema.target.task)
-                             : *setup.metric;
-  const EnsembleRule rule{
-      .steps = best_only ? 1 : kEnsembleSteps,
-      .most_members = setup.reads_only_text() ? kMostTextMembers : candidates.size(),
-      .head_start = best_only ? std::vector<double>() : head_start(setup, ranked),
-      .out_of_time = [&, limit = blending_deadline(setup)] {
-        return setup.stop.clock.seconds() > limit;
-      }};
-  const Ensemble ensemble = select_ensemble(candidates, setup.judge(metric), rule, setup.pool);
+/// Sets the trials' weights too.
+StagePtr deploy(const Verdict& verdict, std::span<TrialResult* const> candidates) {
   std::vector<StagePtr> members;
   std::vector<double> weights;
-  for (size_t i = 0; i < ranked.size(); ++i) {
-    ranked[i]->report.weight = ensemble.weights[i];
-    if (ensemble.weights[i] == 0) continue;
-    members.push_back(ranked[i]->snapshot.member);
-    weights.push_back(ensemble.weights[i]);
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    candidates[i]->report.weight = verdict.weights[i];
+    if (verdict.weights[i] == 0) continue;
+    members.push_back(candidates[i]->snapshot.member);
+    weights.push_back(verdict.weights[i]);
   }
-  return {.member = blend_stages(std::move(members), std::move(weights)),
-          .predictions = average_of(candidates, ensemble.weights)};
+  const StagePtr blend = blend_stages(std::move(members), std::move(weights));
+  return verdict.calibration ? make_stage(*verdict.calibration, {blend}) : blend;
+}
+
+Assessment assess(const Setup& setup, const Outcomes& outcomes, double optimism) {
+  const Metric& metric = *setup.metric;
+  Assessment assessment{
+      .blend_loss = metric.loss(outcomes),
+      .baseline_loss = baseline_loss(metric, outcomes,
+                                     setup.data.labels.take(setup.split.folds.back().training)),
+      .bins = bin_predictions(outcomes),
+      .confusions = count_confusions(outcomes)};
+  std::tie(assessment.low, assessment.high) =
+      loss_interval(metric, outcomes, assessment.blend_loss + optimism);
+  return assessment;
+}
+
+Protocol protocol_of(const Setup& setup) {
+  const FitOptions& options = *setup.options;
+  const auto validating = std::ranges::count_if(
+      setup.split.folds, [](const Fold& fold) { return !fold.validation.empty(); });
+  return {.folds = static_cast<uint32_t>(validating),
+          .refit = options.refit,
+          .group = options.group,
+          .order_by = options.order_by,
+          .weight = options.weight};
+}
+
+Predictions by_table_row(const Setup& setup, const Matrix& predictions) {
+  const size_t width = predictions.columns();
+  Predictions all{.width = width,
+                  .values = std::vector<double>(setup.data.table_size * width, std::nan("")),
+                  .class_factors = setup.data.schema.target.class_factors};
+  size_t position = 0;
+  for (const uint32_t row : setup.split.validation_rows()) {
+    write_rows(predictions.view().slice(position++, 1),
+               &all.values[setup.data.table_rows[row] * width]);
+  }
+  return all;
+}
+
+void warn_of_lost_members(const Setup& setup, size_t fitted) {
+  if (!setup.options->from || !setup.hooks->warn) return;
+  if (const size_t wanted = members_of(setup.options->from->report()).size(); fitted < wanted) {
+    setup.hooks->warn(
+        fmt::format("only {} of the recipe's {} gave a model", fitted, count_of(wanted, "member")));
+  }
 }
 
 }  // namespace
 
 Model finish(Setup& setup, std::vector<TrialResult> results, std::string choice) {
-  Snapshot output = blend(setup, results);
+  const Jury jury(setup, results);
+  warn_of_lost_members(setup, jury.candidates().size());
+  // First, so that a deadline that hurries the blend never leaves it uncorrected.
+  const double optimism = jury.optimism();
+  const Verdict verdict = jury.decide();
+  const StagePtr output = deploy(verdict, jury.candidates());
   TargetSchema& target = setup.data.schema.target;
-  if (target.task != Task::kRegression) {
-    if (const std::optional<Calibration> calibration =
-            calibrate(setup.outcomes(output.predictions))) {
-      calibration->apply(Matrix(output.predictions).view(), output.predictions);
-      output.member = make_stage(*calibration, {output.member});
-    }
-  }
-  if (setup.metric->on_labels) {
-    target.class_factors = tune_class_factors(*setup.metric, setup.outcomes(output.predictions));
-  }
+  target.class_factors = verdict.class_factors;
+  const Matrix predictions = verdict.apply(jury.predictions());
+  if (setup.hooks->on_oof) setup.hooks->on_oof(by_table_row(setup, predictions));
 
+  const Assessment assessment = assess(setup, setup.outcomes(predictions), optimism);
   FitReport report{.metric = std::string(setup.metric->name),
                    .validation = setup.split.description,
-                   .validation_loss = setup.metric->loss(setup.outcomes(output.predictions)),
+                   .validation_loss = assessment.blend_loss + optimism,
                    .rows = setup.data.training_rows,
                    .seed = setup.options->seed,
                    .interrupted = setup.stop.requested(),
-                   .choice = std::move(choice)};
+                   .choice = std::move(choice),
+                   .assessment = assessment,
+                   .protocol = protocol_of(setup),
+                   .leaks = setup.leaks};
   for (TrialResult& result : results) report.trials.push_back(std::move(result.report));
-  return make_model(setup.data.schema, output.member, std::move(report), setup.summaries);
+  return make_model(
+      setup.data.schema, output, std::move(report), setup.summaries,
+      target.task == Task::kRegression ? fit_spread(setup, predictions) : std::nullopt);
 }
 
 }  // namespace priorfit

@@ -8,8 +8,7 @@
 
 namespace priorfit {
 
-/// Blends the trials that have snapshots. A classifier is then calibrated, and its threshold tuned,
-/// where held-out rows show a gain. Throws if no trial gave a model.
+/// The model of the trials that have snapshots, with its report. Throws if there is none.
 Model finish(Setup& setup, std::vector<TrialResult> results, std::string choice = {});
 
 }  // namespace priorfit

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "learners/families.h"
 #include "learners/shipped.h"
+#include "search/recipe.h"
 
 namespace priorfit {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 /// The size of PriorTune's bank of configs, and of its largest portfolio.
 constexpr size_t kBankSize = 4000;
 constexpr size_t kDefaultSize = 200;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 Portfolio given_configs(const FitOptions& options, const Family& family) {
   if (!options.params.empty()) {
@@ -21,6 +23,10 @@ Portfolio given_configs(const FitOptions& options, const Family& family) {
     return {{.family = std::string(family.name), .params = family.space().check(options.params)}};
   }
   Portfolio configs = options.portfolio;
+  if (options.from) {
+    for (const TrialReport& member : members_of(options.from->report()))
+      configs.push_back(member.config);
+  }
   for (size_t i = 0; i < configs.size(); ++i) {
     try {
       configs[i].params = find_family(configs[i].family).space().check(configs[i].params);
@@ -45,6 +51,13 @@ double rows_of(const Dataset& data) { return static_cast<double>(data.training_r
 double smoothness_of(const Dataset& data) {
   return std::min(
       4.0, std::max(500.0, 5 * static_cast<double>(data.features.columns())) / rows_of(data));
+}
+
+/// With many classes trees are slow, and a text's own models get much further in a short time.
+bool opens(const Family& family, const Dataset& data) {
+  constexpr size_t kManyClasses = 10;
+  return data.texts.size() > 0 && data.schema.target.scores() >= kManyClasses &&
+         (family.reads_text || family.name == "linear");
 }
 
 }  // namespace
@@ -78,7 +91,14 @@ Lineup::Lineup(const FitOptions& options)
     : turns_(turns_for(options)),
       given_(given_configs(options, named_family(options))),
       size_(given_.empty() ? std::min(kBankSize, turns_.front().family->bank_size) : given_.size()),
-      exact_(options.k || !options.params.empty()) {
+      exact_(options.k || !options.params.empty() || options.from) {
+  if (options.from) {
+    const FitReport& old = options.from->report();
+    for (const TrialReport& member : members_of(old)) {
+      work_per_row_.push_back(member.finished ? kInfinity
+                                              : member.work / static_cast<double>(old.rows));
+    }
+  }
   if (options.k) {
     if (*options.k < 1 || *options.k > size_) {
       reject("--k is {}, but must be at least 1, and the portfolio has {}", *options.k,
@@ -90,24 +110,49 @@ Lineup::Lineup(const FitOptions& options)
   }
 }
 
+double Lineup::share_of(const Turn& turn, const Dataset& data) {
+  const bool has_input = data.features.columns() > 0 || turn.family->reads_text;
+  return has_input && turn.position < turn.family->bank_size ? turn.share(data) : 0;
+}
+
 Config Lineup::next(const Dataset& data) {
   ++taken_;
   if (!given_.empty()) return given_[taken_ - 1];
-  const auto share_of = [&](const Turn& turn) {
-    const bool has_input = data.features.columns() > 0 || turn.family->name.starts_with("text");
-    return has_input && turn.position < turn.family->bank_size ? turn.share(data) : 0;
-  };
   Turn& turn = *std::ranges::min_element(turns_, {}, [&](const Turn& other) {
-    return share_of(other) > 0 ? other.work / share_of(other)
-                               : std::numeric_limits<double>::infinity();
+    const double share = share_of(other, data);
+    if (other.position == 0 && share > 0 && opens(*other.family, data))
+      return other.family->reads_text ? -2.0 : -1.0;
+    return share > 0 ? other.work / share : kInfinity;
   });
   double total = 0;
-  for (const Turn& other : turns_) total += share_of(other);
-  share_ = share_of(turn) / total;
+  for (const Turn& other : turns_) total += share_of(other, data);
+  share_ = share_of(turn, data) / total;
   Config config{.family = std::string(turn.family->name),
                 .params = built_in_config(*turn.family, turn.position++)};
   turn.work += turn.family->estimate_work(config.params, data);
   return config;
+}
+
+Config Lineup::typical(const Dataset& data) const {
+  if (!given_.empty()) return given_.front();
+  const Family& family = *std::ranges::max_element(turns_, {}, [&](const Turn& turn) {
+                            return share_of(turn, data) > 0;
+                          })->family;
+  return {.family = std::string(family.name), .params = built_in_config(family, 0)};
+}
+
+TextUse Lineup::text_use() const {
+  if (given_.empty() && turns_.size() > 1) return TextUse::kAny;
+  const bool all = given_.empty() ? turns_.front().family->reads_text
+                                  : std::ranges::all_of(given_, [](const Config& config) {
+                                      return find_family(config.family).reads_text;
+                                    });
+  return all ? TextUse::kTextOnly : TextUse::kFeatures;
+}
+
+double Lineup::most_work(size_t rows) const {
+  return work_per_row_.empty() ? kInfinity
+                               : work_per_row_.at(taken_ - 1) * static_cast<double>(rows);
 }
 
 }  // namespace priorfit

@@ -21,6 +21,12 @@ class Lineup {
   /// Returns the next config. Families of built-in ones take turns so as to get their shares of the
   /// work, as far as the shape of `data` foretells it.
   Config next(const Dataset& data);
+  /// The config that the number of folds should suit.
+  Config typical(const Dataset& data) const;
+  TextUse text_use() const;
+  /// The work after which to stop the config that `next` last gave, on `rows` training rows. A
+  /// recipe's member that a budget cut short gets as much for each row as it had then.
+  double most_work(size_t rows) const;
   /// The share of the config that `next` last gave.
   double share() const { return share_; }
   /// Whether the user named just what to fit. Such configs are neither adapted to a budget nor cut
@@ -38,9 +44,11 @@ class Lineup {
   };
 
   static std::vector<Turn> turns_for(const FitOptions& options);
+  static double share_of(const Turn& turn, const Dataset& data);
 
   std::vector<Turn> turns_;
   Portfolio given_;
+  std::vector<double> work_per_row_;
   size_t size_;
   bool exact_;
   size_t taken_ = 0;

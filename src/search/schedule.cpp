@@ -24,6 +24,10 @@ constexpr double kStepWork = 0.06;
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 constexpr size_t kMaxRunning = 8;
 constexpr size_t kMaxCandidates = 64;
+constexpr size_t kFewCandidates = 4;
+
+/// From this size, the copies that learners keep of a table cost more in memory than in time.
+constexpr size_t kLargeTableBytes = 100 * kMegabyte;
 
 /// Runs `action`; an exception becomes `error`, which fails one trial rather than the fit.
 template <typename Action>
@@ -59,8 +63,11 @@ class Schedule {
         return ended;
       });
       reserve_for_the_model();
+      watch_memory();
       report_progress();
     }
+    if (out_of_room_ && hooks_->warn)
+      hooks_->warn("the search ended early, to stay within the memory limit");
     for (Running& running : running_) conclude(running);
     std::erase_if(results_, [](const TrialResult& result) {
       return result.report.rounds == 0 && result.report.error.empty();
@@ -95,12 +102,30 @@ class Schedule {
 
   bool over() const {
     if (running_.empty() && lineup_.ended()) return true;
-    return budget_.stop().requested() || (budget_.exhausted() && has_model());
+    return budget_.stop().requested() || (has_model() && (budget_.exhausted() || out_of_room_));
+  }
+
+  bool large() const { return problem_.data->features.values().size_bytes() > kLargeTableBytes; }
+
+  /// Frees what idle learners keep.
+  void evict_learners() {
+    for (auto& [family, state] : families_) {
+      if (std::ranges::count(running_, &state, &Running::family) == 0) state.learner.reset();
+    }
+    return_freed_memory();
+  }
+
+  /// Ends the search while the model can still be saved.
+  void watch_memory() {
+    if (!problem_.room.limit.nearly_reached()) return;
+    cramped_ = true;
+    evict_learners();
+    out_of_room_ = problem_.room.limit.nearly_reached();
   }
 
   /// Running several trials at once feeds more cores, but the budget's end cuts them all short.
   size_t width() const {
-    if (finished_ == 0) return 1;
+    if (finished_ == 0 || large() || cramped_) return 1;
     constexpr double kTrialsLeftPerRunning = 6;
     const double trials_left = budget_.left() * static_cast<double>(finished_) / finished_work_;
     return static_cast<size_t>(
@@ -131,19 +156,46 @@ class Schedule {
   void start_next() {
     Config config = lineup_.next(*problem_.data);
     const Family& family = find_family(config.family);
-    const std::optional<double> most_work =
-        lineup_.adaptable() ? adapt(family, config) : kUnlimited;
+    const std::optional<double> most_work = lineup_.adaptable()
+                                                ? adapt(family, config)
+                                                : lineup_.most_work(problem_.data->training_rows);
     if (!most_work) return;
     const size_t position = results_.size();
-    results_.emplace_back().report.config = config;
     FamilyState& state = families_[&family];
-    Running& running = running_.emplace_back(
-        Running{.position = position, .family = &state, .most_work = *most_work});
-    running.estimate = estimate_work(problem_, config);
+    Running running{.position = position,
+                    .family = &state,
+                    .estimate = estimate_work(problem_, config),
+                    .most_work = *most_work};
+    TrialResult result{.report = {.config = config}, .position = position};
     attempt(running.error, [&] {
-      if (!state.learner) state.learner = family.make_learner(problem_);
-      running.trial = state.learner->start(config.params, derive_seed(seed_, position));
+      try {
+        running.trial = start(family, config, derive_seed(seed_, position));
+      } catch (const OutOfRoom&) {
+        result.out_of_room = true;
+        throw;
+      }
     });
+    // A built-in config that is too large is passed over, as one that is too slow is.
+    if (result.out_of_room && lineup_.adaptable() && position > 0) return;
+    results_.push_back(std::move(result));
+    running_.push_back(std::move(running));
+  }
+
+  std::unique_ptr<Trial> start(const Family& family, const Config& config, uint64_t seed) {
+    FamilyState& state = families_[&family];
+    const auto begin = [&] {
+      if (!state.learner) state.learner = family.make_learner(problem_);
+      return state.learner->start(config.params, seed);
+    };
+    if (large()) evict_learners();
+    try {
+      return begin();
+    } catch (const OutOfRoom&) {
+      if (large()) throw;
+      cramped_ = true;
+      evict_learners();
+      return begin();
+    }
   }
 
   double running_work() const {
@@ -215,7 +267,9 @@ class Schedule {
     finished_row_work_ += running.trial->row_work();
     running.family->work += report.work;
     running.family->estimate += running.estimate;
-    if (finished_ > kMaxCandidates) drop_worst_candidate();
+    const size_t affordable = std::min(kGigabyte / 2, problem_.room.limit.bytes() / 8) /
+                              result.snapshot.predictions.values().size_bytes();
+    if (finished_ > std::clamp(affordable, kFewCandidates, kMaxCandidates)) drop_worst_candidate();
   }
 
   void drop_worst_candidate() {
@@ -259,6 +313,8 @@ class Schedule {
   std::vector<Running> running_;  // After the learners, so that it is destroyed first.
   std::vector<TrialResult> results_;
   Progress progress_;
+  bool cramped_ = false;
+  bool out_of_room_ = false;
   // Of the trials that gave a model.
   size_t finished_ = 0;
   double finished_work_ = 0;

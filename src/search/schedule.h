@@ -16,7 +16,9 @@ struct TrialResult {
   TrialReport report;
   /// Its member is null if it failed, or so many were better that it is no candidate for the blend.
   Snapshot snapshot;
-  double reserve = 0;  ///< Seconds to save its member and predict the upcoming rows with it.
+  double reserve = 0;        ///< Seconds to save its member and predict the upcoming rows with it.
+  size_t position = 0;       ///< Among the trials that were started.
+  bool out_of_room = false;  ///< Whether it failed for want of memory.
 };
 
 /// Runs the lineup's trials until it or the budget ends, and returns them in its order.

@@ -9,15 +9,19 @@
 #include "learners/families.h"
 #include "learners/text/families.h"
 #include "learners/text/summaries.h"
+#include "learners/trees/fold_source.h"
 #include "search/budget.h"
+#include "search/leaks.h"
 #include "table/encoder.h"
 
 namespace priorfit {
 namespace {
 
 constexpr size_t kMaxFolds = 100;
+constexpr size_t kBlocks = 20;
 
-const FitOptions* checked(const FitOptions& options) {
+const FitOptions* checked(const FitOptions& options, const FitHooks& hooks) {
+  if (options.target.empty()) reject("--target is needed, unless --from gives it");
   if (options.time && (*options.time <= 0 || !std::isfinite(*options.time))) {
     reject("--time must be more than zero, but is {}", *options.time);
   }
@@ -26,6 +30,9 @@ const FitOptions* checked(const FitOptions& options) {
   }
   if (options.validation != nullptr && (options.folds || options.group || options.order_by)) {
     reject("--validation is the split, so it cannot be used with --folds, --group or --order-by");
+  }
+  if (options.validation != nullptr && hooks.on_oof) {
+    reject("--oof needs folds of the training table, so it cannot be used with --validation");
   }
   return &options;
 }
@@ -46,13 +53,22 @@ double training_deadline(double time, double reading) {
   return (1 - kBlendingShare) * time - 3 * reading;
 }
 
+/// Fewer folds, if trees on all of them would not leave half of the memory free.
+size_t affordable_folds(size_t folds, const Dataset& data, const MemoryLimit& limit) {
+  const size_t per_fold = tree_bytes(data, data.rows(), data.features.columns());
+  while (folds > 1 && !limit.allows(2 * folds * per_fold)) folds = folds > 4 ? 4 : 1;
+  return folds;
+}
+
 Split choose_split(const Dataset& data, const FitOptions& options, const Config& first,
-                   double budget) {
+                   double budget, bool every_row) {
   const double fit_work = find_family(first.family).estimate_work(first.params, data);
-  size_t automatic = options.order_by ? 1 : choose_folds(data.rows(), fit_work, budget);
+  size_t automatic = affordable_folds(choose_folds(data.rows(), fit_work, budget), data,
+                                      MemoryLimit(options.memory));
+  if (every_row) automatic = std::max<size_t>(automatic, 4);
+  if (options.order_by) automatic = 1;
   // Each fit of a text model has a weight for every term, so one is deployed, not one for each
   // fold.
-
   const bool text = data.features.columns() == 0;
   if (text) automatic = std::min(automatic, kTextFolds);
   return split_dataset(data, {.folds = options.folds.value_or(automatic),
@@ -66,6 +82,8 @@ const Metric& choose_metric(const Dataset& data, const Labels& labels, const Fit
   const TargetSchema& target = data.schema.target;
   const Metric& metric =
       options.metric ? find_metric(*options.metric, target.task) : default_metric(target.task);
+  if (metric.name == "ece")
+    reject("a constant has no calibration error, so ece cannot guide a fit; use brier or log_loss");
   if (metric.name == "rmsle" && std::ranges::min(data.labels.values) < 0) {
     reject("rmsle needs a target of zero or more, but '{}' goes down to {}", printable(target.name),
            std::ranges::min(data.labels.values));
@@ -83,13 +101,14 @@ const Metric& choose_metric(const Dataset& data, const Labels& labels, const Fit
 
 }  // namespace
 
-Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callbacks, Lineup lineup,
-             Folds folds)
-    : options(checked(given)),
+Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callbacks,
+             const Lineup& lineup, Folds folds)
+    : options(checked(given, callbacks)),
       hooks(&callbacks),
       stop{.request = callbacks.stop},
       pool(thread_count(given.threads)),
-      data(make_dataset(table, given, callbacks.warn, pool)) {
+      data(make_dataset(table, given, callbacks, pool, lineup.text_use())),
+      room{.limit = MemoryLimit(given.memory)} {
   const Stopwatch checking;
   if (hooks->upcoming != nullptr) {
     check_upcoming(*hooks->upcoming, data.schema, given.spelling, pool);
@@ -99,14 +118,23 @@ Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callba
       given.time && folds == Folds::kByBudget
           ? Budget(std::numeric_limits<double>::infinity(), stop, pool.size()).left()
           : Budget::default_work(data);
-  split = choose_split(data, given, lineup.next(data), budget);
+  // Left to itself, a fit tries nothing that takes much more memory than the table does.
+  if (lineup.adaptable() && given.model == "auto" && data.features.columns() > 0) {
+    room.allowance = std::max(3 * kGigabyte / 2, 3 * data.features.values().size_bytes() / 2);
+  }
+  split = choose_split(data, given, lineup.typical(data), budget, static_cast<bool>(hooks->on_oof));
   labels = data.labels.take(split.validation_rows());
   fold_ends = split.fold_ends();
+  blocks = deal_into_blocks(data, split, kBlocks, given.seed);
   metric = &choose_metric(data, labels, given, hooks->warn);
   if (hooks->on_schema) hooks->on_schema(data.schema);
-  if (data.texts.size() > 0) {
-    summaries = summarize_texts(problem(), data.features, stop, given.seed);
-  }
+  leaks = find_leaks(data, pool);
+  for (size_t i = 0; i < leaks.size() && hooks->warn; ++i) hooks->warn(leaks[i]);
+}
+
+void Setup::summarize() {
+  if (data.texts.size() == 0) return;
+  summaries = summarize_texts(problem(), data.features, stop, options->seed);
 }
 
 }  // namespace priorfit

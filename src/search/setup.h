@@ -20,23 +20,28 @@ struct Setup {
   /// Whether a time limit may change the number of folds.
   enum class Folds : uint8_t { kByBudget, kBySize };
 
-  /// The number of folds suits the first config of `lineup`. Throws InputError.
-  Setup(const Table& table, const FitOptions& given, const FitHooks& callbacks, Lineup lineup,
-        Folds folds);
+  /// Throws InputError.
+  Setup(const Table& table, const FitOptions& given, const FitHooks& callbacks,
+        const Lineup& lineup, Folds folds);
+
+  /// Fills in the features that stand for texts, as trials need.
+  void summarize();
 
   Problem problem() {
     return {.data = &data,
             .split = &split,
             .pool = &pool,
             .texts = &texts,
-            .log_target = metric->name == "rmsle"};
+            .log_target = metric->name == "rmsle",
+            .room = room};
   }
   bool reads_only_text() const { return data.features.columns() == 0; }
   Outcomes outcomes(const Matrix& predictions) const {
     return {.target = &data.schema.target,
             .labels = &labels,
             .predictions = &predictions,
-            .fold_ends = fold_ends};
+            .fold_ends = fold_ends,
+            .blocks = blocks};
   }
   Judge judge(const Metric& by) const {
     return [this, &by](const Matrix& predictions) { return by.loss(outcomes(predictions)); };
@@ -52,7 +57,10 @@ struct Setup {
   Split split;
   Labels labels;  ///< Of the validation rows.
   std::vector<size_t> fold_ends;
+  Rows blocks;
   const Metric* metric = nullptr;
+  Room room;
+  std::vector<std::string> leaks;
 };
 
 }  // namespace priorfit

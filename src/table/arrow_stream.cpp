@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "table/arrow_column.h"
 #include "table/cells.h"
+#include "table/limits.h"
 
 namespace priorfit {
 namespace {
@@ -26,11 +27,16 @@ struct Released : T {
 
 class ImportedStream : public TableStream {
  public:
-  ImportedStream(ArrowArrayStream& stream, std::string source, WarningSink warn)
-      : stream_(std::exchange(stream, {})), source_(std::move(source)), warn_(std::move(warn)) {
+  ImportedStream(ArrowArrayStream& stream, std::string source, WarningSink warn, std::string format)
+      : stream_(std::exchange(stream, {})),
+        source_(std::move(source)),
+        warn_(std::move(warn)),
+        format_(std::move(format)) {
     check(stream_.get_schema(&stream_, &schema_));
     if (std::string_view(schema_.format) != "+s") reject("{} is one column, not a table", source_);
   }
+
+  std::string format() const override { return format_; }
 
   std::optional<Table> next() override {
     Released<ArrowArray> batch;
@@ -55,11 +61,23 @@ class ImportedStream : public TableStream {
       }
       table.add(column ? std::move(*column)
                        : Column{.name = field.name, .cells = std::vector(rows, kMissing)});
+      check_sizes(table, table.columns().back());
     }
     return table;
   }
 
  private:
+  static void check_sizes(const Table& table, const Column& column) {
+    const auto* cells = std::get_if<TextCells>(&column.cells);
+    if (cells == nullptr || cells->bytes() <= kMaxCellBytes) return;
+    for (size_t row = 0; row < cells->size(); ++row) {
+      if ((*cells)[row].size() > kMaxCellBytes) {
+        reject("{}: the cell is longer than 64 MiB, which is the limit",
+               table.place(row, column.name));
+      }
+    }
+  }
+
   void check(int status) {
     if (status == 0) return;
     const char* message = stream_.get_last_error(&stream_);
@@ -70,6 +88,7 @@ class ImportedStream : public TableStream {
   Released<ArrowSchema> schema_;
   std::string source_;
   WarningSink warn_;
+  std::string format_;
   bool started_ = false;
   size_t rows_ = 0;
 };
@@ -77,8 +96,9 @@ class ImportedStream : public TableStream {
 }  // namespace
 
 std::unique_ptr<TableStream> import_stream(ArrowArrayStream& stream, std::string source,
-                                           WarningSink warn) {
-  return std::make_unique<ImportedStream>(stream, std::move(source), std::move(warn));
+                                           WarningSink warn, std::string format) {
+  return std::make_unique<ImportedStream>(stream, std::move(source), std::move(warn),
+                                          std::move(format));
 }
 
 }  // namespace priorfit

@@ -12,6 +12,6 @@ namespace priorfit {
 /// Takes over an Arrow C stream of record batches, from a file or from a data frame. A column of a
 /// type that cannot be imported is all missing, with a warning.
 std::unique_ptr<TableStream> import_stream(ArrowArrayStream& stream, std::string source,
-                                           WarningSink warn);
+                                           WarningSink warn, std::string format = {});
 
 }  // namespace priorfit

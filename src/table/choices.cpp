@@ -10,15 +10,41 @@ std::string_view name_of(Task task) { return word_for(task); }
 std::string_view name_of(ColumnType type) { return word_for(type); }
 std::string_view name_of(DatePart part) { return word_for(part); }
 
-double parse_duration(std::string_view text) {
-  const TextMap<double> units{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+namespace {
+
+/// A number times the unit that follows it.
+std::optional<double> parse_quantity(std::string_view text, const TextMap<double>& units) {
   const size_t digits = text.find_last_of("0123456789") + 1;
   const std::optional<double> number = parse_number(text.substr(0, digits), DecimalMark::kPoint);
   const auto unit = units.find(fold_case(trim(text.substr(digits))));
-  if (!number || unit == units.end()) {
+  return number && unit != units.end() ? std::optional(*number * unit->second) : std::nullopt;
+}
+
+}  // namespace
+
+double parse_duration(std::string_view text) {
+  const std::optional<double> seconds =
+      parse_quantity(text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
+  if (!seconds) {
     reject("--time takes a duration such as 500ms, 30s, 5m or 1h, not '{}'", printable(text));
   }
-  return *number * unit->second;
+  return *seconds;
+}
+
+size_t parse_size(std::string_view text) {
+  const std::optional<double> bytes = parse_quantity(text, {{"", 1},
+                                                            {"m", 1e6},
+                                                            {"mb", 1e6},
+                                                            {"mib", 0x1p20},
+                                                            {"g", 1e9},
+                                                            {"gb", 1e9},
+                                                            {"gib", 0x1p30},
+                                                            {"t", 1e12},
+                                                            {"tb", 1e12}});
+  if (!bytes || *bytes < 1e6 || *bytes > 1e18) {
+    reject("--memory takes a size such as 500MB or 4GB, not '{}'", printable(text));
+  }
+  return static_cast<size_t>(*bytes);
 }
 
 }  // namespace priorfit

@@ -57,4 +57,7 @@ Choice parse_choice(std::string_view option, std::string_view word) {
 /// Seconds, from text such as "30", "500ms" or "5m". Throws InputError.
 double parse_duration(std::string_view text);
 
+/// Bytes, from text such as "500MB", "4G" or "1.5GiB". Throws InputError.
+size_t parse_size(std::string_view text);
+
 }  // namespace priorfit

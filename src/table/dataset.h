@@ -10,13 +10,11 @@
 #include "priorfit/fit.h"
 #include "priorfit/schema.h"
 #include "priorfit/table.h"
+#include "table/infer_schema.h"
 #include "table/labelled_rows.h"
 #include "table/texts.h"
 
 namespace priorfit {
-
-constexpr size_t kMaxRows = 100'000'000;
-constexpr size_t kMaxFeatures = 60'000;
 
 /// A table made ready for learners. Rows without a target or with no weight are gone.
 struct Dataset {
@@ -28,6 +26,8 @@ struct Dataset {
   std::vector<double> times;     ///< Empty without an order column.
   /// The rows after these came from a validation table, and shape nothing but the choice of model.
   size_t training_rows = 0;
+  std::vector<size_t> table_rows;  ///< Where each training row is in its table.
+  size_t table_size = 0;           ///< With the rows that are gone.
 
   size_t rows() const { return labels.size(); }
   TextView text_view() const {
@@ -36,7 +36,7 @@ struct Dataset {
 };
 
 /// Infers the schema of `table` and encodes it, followed by `options.validation` if there is one.
-Dataset make_dataset(const Table& table, const FitOptions& options, const WarningSink& warn,
-                     ThreadPool& pool);
+Dataset make_dataset(const Table& table, const FitOptions& options, const FitHooks& hooks,
+                     ThreadPool& pool, TextUse text_use = TextUse::kAny);
 
 }  // namespace priorfit

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "table/cells.h"
+#include "table/column_profile.h"
 #include "table/dates.h"
 #include "table/numbers.h"
 #include "table/spelling.h"
@@ -44,6 +45,16 @@ inline bool encode_cell(const Encoder::Input& input, const Cell& cell, const Spe
   return convert_cell(input, cell, spelling, out, stride);
 }
 
+size_t count_rows(const Table& table, std::span<const size_t> rows) {
+  return rows.empty() ? table.rows() : rows.size();
+}
+
+/// The training range, with half its width again on each side.
+std::pair<double, double> plausible_range(const ColumnSchema& column) {
+  const auto [low, high] = column.range.value_or(std::pair(kMissing, kMissing));
+  return {low - (high - low) / 2, high + (high - low) / 2};
+}
+
 void add_text(const Cell& cell, TextCells& texts) {
   const auto* text = std::get_if<std::string_view>(&cell);
   texts.push_back(text != nullptr ? *text : std::string_view(text_of(cell)));
@@ -55,10 +66,12 @@ Encoder::Encoder(const Schema& schema) {
   for (const ColumnSchema& column : schema.columns) {
     if (!column.used()) continue;
     if (column.type == ColumnType::kText) text_inputs_.push_back(inputs_.size());
-    inputs_.push_back(
-        {.column = column, .first_feature = features_, .levels = LevelIndex(column.levels)});
     const bool derived = column.type == ColumnType::kDate || column.type == ColumnType::kText;
-    features_ += derived ? column.date_parts.size() + column.summaries : 1;
+    inputs_.push_back({.column = column,
+                       .first_feature = features_,
+                       .features = derived ? column.date_parts.size() + column.summaries : 1,
+                       .levels = LevelIndex(column.levels)});
+    features_ += inputs_.back().features;
   }
 }
 
@@ -79,15 +92,15 @@ void Encoder::add_texts(std::span<const Cell> cells, TextCells& texts) const {
   for (const size_t input : text_inputs_) add_text(cells[input], texts);
 }
 
-TextCells Encoder::texts_of(const Table& table) const {
+TextCells Encoder::texts_of(const Table& table, std::span<const size_t> rows) const {
   std::vector<const Column*> columns;
   columns.reserve(text_inputs_.size());
   for (const size_t input : text_inputs_) {
     columns.push_back(&table.column(inputs_[input].column.name));
   }
   TextCells texts;
-  for (size_t row = 0; !columns.empty() && row < table.rows(); ++row) {
-    for (const Column* column : columns) add_text((*column)[row], texts);
+  for (size_t i = 0; !columns.empty() && i < count_rows(table, rows); ++i) {
+    for (const Column* column : columns) add_text((*column)[rows.empty() ? i : rows[i]], texts);
   }
   return texts;
 }
@@ -99,7 +112,8 @@ TableEncoder::TableEncoder(const Encoder& encoder, const Spelling& hints)
   }
 }
 
-Matrix TableEncoder::encode(const Table& batch, ThreadPool& pool) {
+Matrix TableEncoder::encode(const Table& batch, ThreadPool& pool, std::span<const size_t> rows,
+                            const std::function<void(const Column&)>& done) {
   std::vector<SpelledColumn> columns;
   for (size_t i = 0; i < states_.size(); ++i) {
     const ColumnSchema& schema = encoder_->inputs()[i].column;
@@ -108,36 +122,57 @@ Matrix TableEncoder::encode(const Table& batch, ThreadPool& pool) {
                        .spelling = &states_[i].spelling});
   }
   settle_spellings(batch, columns, hints_);
-  Matrix features(batch.rows(), encoder_->features());
-  pool.for_each(columns.size(),
-                [&](size_t i) { encode_column(batch, i, *columns[i].column, features); });
-  rows_ += batch.rows();
+  Matrix features = Matrix::unset(count_rows(batch, rows), encoder_->features());
+  pool.for_each(columns.size(), [&](size_t i) {
+    encode_column(batch, rows, i, *columns[i].column, features);
+    if (done) done(*columns[i].column);
+  });
+  rows_ += features.rows();
   return features;
 }
 
-void TableEncoder::encode_column(const Table& batch, size_t input, const Column& column,
-                                 Matrix& features) {
+void TableEncoder::OddCells::add(const Table& batch, size_t row, const Column& column) {
+  if (count++ > 0) return;
+  first = fmt::format("{}: '{}'", batch.place(row, column.name), printable(text_of(column[row])));
+}
+
+void TableEncoder::encode_column(const Table& batch, std::span<const size_t> rows, size_t input,
+                                 const Column& column, Matrix& features) {
   const Encoder::Input& codec = encoder_->inputs()[input];
-  if (codec.column.type == ColumnType::kText) return;
+  const std::span<double> out = features.values().subspan(codec.first_feature * features.rows(),
+                                                          codec.features * features.rows());
+  if (codec.column.type == ColumnType::kText) {
+    std::ranges::fill(out, 0);
+    return;
+  }
   ColumnState& state = states_[input];
-  double* out = features.column(codec.first_feature).data();
-  for (size_t row = 0; row < features.rows(); ++row) {
-    if (encode_cell(codec, column[row], state.spelling, out + row, features.rows())) continue;
-    if (state.unusable++ > 0) continue;
-    state.first_unusable =
-        fmt::format("{}: '{}'", batch.place(row, column.name), printable(text_of(column[row])));
+  const auto [low, high] = plausible_range(codec.column);
+  for (size_t i = 0; i < features.rows(); ++i) {
+    const size_t row = rows.empty() ? i : rows[i];
+    if (!encode_cell(codec, column[row], state.spelling, &out[i], features.rows())) {
+      state.unusable.add(batch, row, column);
+    } else if (out[i] < low || out[i] > high) {
+      state.far_out.add(batch, row, column);
+    }
   }
 }
 
 void TableEncoder::report(const WarningSink& warn) const {
   for (size_t i = 0; i < states_.size() && warn; ++i) {
-    const ColumnState& state = states_[i];
-    const ColumnType type = encoder_->inputs()[i].column.type;
-    const bool category = type == ColumnType::kCategory;
-    if (state.unusable <= (category ? rows_ / 5 : 0)) continue;
-    warn(fmt::format("{} is not a {}{}; {} taken as missing", state.first_unusable,
-                     category ? "known " : "", name_of(type),
-                     count_of(state.unusable, "such cell is", "such cells are")));
+    const auto& [spelling, unusable, far_out] = states_[i];
+    const ColumnSchema& column = encoder_->inputs()[i].column;
+    const bool category = column.type == ColumnType::kCategory;
+    if (unusable.count > (category ? rows_ / 5 : 0)) {
+      warn(fmt::format("{} is not a {}{}; {} taken as missing", unusable.first,
+                       category ? "known " : "", name_of(column.type),
+                       count_of(unusable.count, "such cell is", "such cells are")));
+    }
+    if (far_out.count > rows_ / 20 && column.range) {
+      warn(fmt::format("{} is far outside the training range of {} to {}; {} in {}", far_out.first,
+                       spell_feature(column, column.range->first),
+                       spell_feature(column, column.range->second),
+                       count_of(far_out.count, "such cell"), count_of(rows_, "row")));
+    }
   }
 }
 

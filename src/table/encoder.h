@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ class Encoder {
   struct Input {
     ColumnSchema column;
     size_t first_feature = 0;
+    size_t features = 1;
     LevelIndex levels;
   };
 
@@ -38,8 +40,8 @@ class Encoder {
 
   /// Adds that row's texts.
   void add_texts(std::span<const Cell> cells, TextCells& texts) const;
-  /// Those of a whole table.
-  TextCells texts_of(const Table& table) const;
+  /// Those of the given rows of a table or, if none are given, of all.
+  TextCells texts_of(const Table& table, std::span<const size_t> rows = {}) const;
   TextView view_of(const TextCells& texts, size_t rows) const {
     return {.cells = &texts, .rows = rows, .columns = text_inputs_.size()};
   }
@@ -55,19 +57,30 @@ class TableEncoder {
  public:
   TableEncoder(const Encoder& encoder, const Spelling& hints);
 
-  /// Throws InputError if a column is absent or ambiguous.
-  Matrix encode(const Table& batch, ThreadPool& pool);
-  /// One warning for each column that had unreadable cells, or many unseen ones.
+  /// Encodes the given rows or, if none are given, all. `done` is told of each column once it is
+  /// encoded. Throws InputError if a column is absent or ambiguous.
+  Matrix encode(const Table& batch, ThreadPool& pool, std::span<const size_t> rows = {},
+                const std::function<void(const Column&)>& done = {});
+  /// One warning for each column that had unreadable cells, many unseen ones, or many far outside
+  /// the training rows' range.
   void report(const WarningSink& warn) const;
 
  private:
-  struct ColumnState {
-    Spelling spelling;
-    size_t unusable = 0;
-    std::string first_unusable;  ///< Its place and text.
+  struct OddCells {
+    size_t count = 0;
+    std::string first;  ///< Its place and text.
+
+    void add(const Table& batch, size_t row, const Column& column);
   };
 
-  void encode_column(const Table& batch, size_t input, const Column& column, Matrix& features);
+  struct ColumnState {
+    Spelling spelling;
+    OddCells unusable;
+    OddCells far_out;
+  };
+
+  void encode_column(const Table& batch, std::span<const size_t> rows, size_t input,
+                     const Column& column, Matrix& features);
 
   const Encoder* encoder_;
   Spelling hints_;

@@ -44,17 +44,6 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-/// "order_id" names an identifier; "price index" and "key length" name measurements.
-bool has_identifier_name(const Column& column) {
-  std::vector<std::string> words = words_of(column.name);
-  if (words.empty()) return trim(column.name).empty();
-
-  if (words.front() == "id" || words.back() == "id") return true;
-  const bool numbered = words.back() == "number" || words.back() == "no" || words.back() == "num";
-  if (words.size() == 2 && numbered) words.pop_back();
-  return words.size() == 1 && std::ranges::count(kIdentifierWords, words.front()) > 0;
-}
-
 /// Whether a name such as "customerid" or "Sample no" could be an identifier's, or a measurement's.
 bool has_doubtful_name(const Column& column) {
   constexpr auto kCounters = std::to_array<std::string_view>(
@@ -116,7 +105,7 @@ bool mostly_readable(const Survey& survey) {
 }
 
 ColumnSchema as_number(const Column& column) {
-  const bool named = has_identifier_name(column);
+  const bool named = names_identifier(column.name);
   if (named || (has_doubtful_name(column) && column.size() >= kRowsToTellUnique)) {
     const std::optional<double> spread = spread_of_unique_integers(column);
     if (spread && (named || *spread <= 2)) {
@@ -176,6 +165,16 @@ ColumnSchema as_words(const Column& column, Levels levels, std::string_view what
 
 }  // namespace
 
+bool names_identifier(std::string_view name) {
+  std::vector<std::string> words = words_of(name);
+  if (words.empty()) return trim(name).empty();
+
+  if (words.front() == "id" || words.back() == "id") return true;
+  const bool numbered = words.back() == "number" || words.back() == "no" || words.back() == "num";
+  if (words.size() == 2 && numbered) words.pop_back();
+  return words.size() == 1 && std::ranges::count(kIdentifierWords, words.front()) > 0;
+}
+
 bool holds_digit_codes(const Column& column) {
   const auto* cells = std::get_if<TextCells>(&column.cells);
   if (cells == nullptr) return false;
@@ -199,6 +198,7 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
   if (type == ColumnType::kCategory) return as_category(column, collect_levels(column), "as asked");
   if (type) return typed(column, *type, "as asked");
 
+  if (column.nominal) return as_category(column, collect_levels(column), "as declared");
   if (column.name.starts_with("__index_level_")) {
     return typed(column, ColumnType::kIgnored, "identifier: a pandas index");
   }
@@ -207,7 +207,7 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type) 
     if (!holds_digit_codes(column)) return as_number(column);
     const ColumnSchema codes = as_words(column, collect_levels(column), "digit codes");
     // Unique values that are padded or long may still measure something, as timestamps do.
-    return codes.used() || has_identifier_name(column) ? codes : as_number(column);
+    return codes.used() || names_identifier(column.name) ? codes : as_number(column);
   }
   if (mostly_readable(survey_column(column, ColumnType::kDate))) {
     return typed(column, ColumnType::kDate, "holds dates");

@@ -14,6 +14,9 @@ ColumnSchema infer_column(const Column& column, std::optional<ColumnType> type);
 /// The parts of a date column that vary, given its spelling.
 std::vector<DatePart> varying_date_parts(const Column& column, const Spelling& spelling);
 
+/// "order_id" names an identifier; "price index" and "key length" name measurements.
+bool names_identifier(std::string_view name);
+
 /// Whether some whole number has a leading zero, as postcodes do, or too many digits for a double.
 bool holds_digit_codes(const Column& column);
 

@@ -95,12 +95,12 @@ void require_a_feature(const Table& table, const Schema& schema) {
 }  // namespace
 
 size_t count_text_scores(const TargetSchema& target, bool grouped) {
-  constexpr size_t kMostScores = 32;
+  constexpr size_t kMostScores = 128;
   return grouped || target.scores() > kMostScores ? 0 : target.scores();
 }
 
 Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& options,
-                    ThreadPool& pool) {
+                    TextUse text_use, ThreadPool& pool) {
   const auto roles = find_roles(table, options);
   std::map<const Column*, ColumnType> overrides;
   for (const auto& [name, type] : options.types) {
@@ -128,15 +128,13 @@ Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& o
     }
   });
   settle_columns(table, options.spelling, schema);
-  const bool built_in = options.portfolio.empty();
-  if (built_in && options.model.starts_with("text")) {
+  if (text_use == TextUse::kTextOnly) {
     std::set<const Column*> guessed(columns.begin(), columns.end());
     std::erase_if(guessed, [&](const Column* column) {
       return roles.contains(column) || overrides.contains(column);
     });
     keep_only_texts(table, guessed, schema);
-  } else if (!built_in || options.model != "auto" || !options.params.empty() ||
-             !schema.features().empty()) {
+  } else if (text_use == TextUse::kFeatures || !schema.features().empty()) {
     add_summaries(options, schema);
   }
   require_a_feature(table, schema);

@@ -7,9 +7,16 @@
 
 namespace priorfit {
 
+/// What the families of a fit read.
+enum class TextUse : uint8_t {
+  kTextOnly,
+  kFeatures,  ///< Some read features, so each text gets summaries among them.
+  kAny        ///< The same, unless the table has nothing but text.
+};
+
 /// Types every column but the target. Throws InputError if none is usable.
 Schema infer_schema(const Table& table, TargetSchema target, const FitOptions& options,
-                    ThreadPool& pool);
+                    TextUse text_use, ThreadPool& pool);
 
 /// How many of a text's summaries are a linear model's scores; the rest are SVD components.
 ///

@@ -195,6 +195,25 @@ std::vector<size_t> Split::fold_ends() const {
   return ends.size() > 1 ? ends : std::vector<size_t>();
 }
 
+Rows deal_into_blocks(const Dataset& data, const Split& split, size_t count, uint64_t seed) {
+  const Rows rows = split.validation_rows();
+  Rows positions = row_range(0, rows.size());
+  if (data.groups.empty() && !data.times.empty()) {
+    std::ranges::stable_sort(positions, {}, [&](uint32_t i) { return data.times[rows[i]]; });
+    count = std::min(count, rows.size());
+    Rows blocks(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) blocks[positions[i]] = i * count / rows.size();
+    return blocks;
+  }
+  const auto at_rows = [&](const Rows& values) {
+    Rows taken(rows.size());
+    std::ranges::transform(rows, taken.begin(), [&](uint32_t row) { return values[row]; });
+    return taken;
+  };
+  return deal(data.groups.empty() ? positions : at_rows(data.groups),
+              at_rows(strata_of(data, count)), count, seed);
+}
+
 Split split_dataset(const Dataset& data, const SplitOptions& options) {
   Split split;
   if (data.training_rows < data.rows()) {

@@ -39,4 +39,8 @@ struct SplitOptions {
 /// rows. Time order always refits, or the model would never see the latest rows.
 Split split_dataset(const Dataset& data, const SplitOptions& options);
 
+/// Deals the split's validation rows into `count` blocks or fewer, each of which can stand in for
+/// new data while the others are learned from: whole groups, stretches of time, or stratified rows.
+Rows deal_into_blocks(const Dataset& data, const Split& split, size_t count, uint64_t seed);
+
 }  // namespace priorfit

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
+#include "table/limits.h"
 
 namespace priorfit {
 namespace {
@@ -20,15 +22,28 @@ std::string name_key(std::string_view name) {
 
 }  // namespace
 
+void TextCells::refuse() { reject("a column holds over 4 GiB of text, which is the limit"); }
+
 void TextCells::append(const TextCells& more) {
+  require_room(more.bytes());
   const size_t first = offsets_.size();
   offsets_.insert(offsets_.end(), more.offsets_.begin() + 1, more.offsets_.end());
-  for (size_t& offset : std::span(offsets_).subspan(first)) offset += bytes_.size();
+  for (uint32_t& offset : std::span(offsets_).subspan(first)) offset += bytes_.size();
   bytes_.append(more.bytes_);
 }
 
 size_t Column::size() const {
   return std::visit([](const auto& values) { return values.size(); }, cells);
+}
+
+Column Column::take(std::span<const size_t> rows) const {
+  return std::visit(
+      [&]<typename Cells>(const Cells& all) {
+        Cells kept;
+        for (const size_t row : rows) kept.push_back(all[row]);
+        return Column{.name = name, .cells = std::move(kept), .nominal = nominal};
+      },
+      cells);
 }
 
 Table::Table(std::string source, std::vector<size_t> row_numbers)
@@ -40,9 +55,13 @@ Table& Table::add(Column column) {
     reject("{}: column '{}' has {}, but the table has {}", source_, printable(column.name),
            count_of(column.size(), "row"), expected);
   }
+  if (columns_.size() == kMaxColumns) {
+    reject("{} has over {}, which is the limit", source_, count_of(kMaxColumns, "column"));
+  }
   if (!positions_.emplace(column.name, columns_.size()).second) {
     reject("{}: two columns are named '{}'; rename one", source_, printable(column.name));
   }
+  rows_ = column.size();
   columns_.push_back(std::move(column));
   return *this;
 }
@@ -82,20 +101,28 @@ std::string Table::place(size_t row, std::string_view column_name) const {
   return fmt::format("{}, row {}, column '{}'", source_, row_number(row), printable(column_name));
 }
 
-Table Table::take(std::span<const size_t> rows) const {
+Table Table::numbered_as(std::span<const size_t> rows) const {
   std::vector<size_t> numbers(rows.size());
   std::ranges::transform(rows, numbers.begin(), [&](size_t row) { return row_number(row); });
-  Table taken(source_, std::move(numbers));
-  for (const Column& column : columns_) {
-    std::visit(
-        [&]<typename Cells>(const Cells& cells) {
-          Cells kept;
-          for (const size_t row : rows) kept.push_back(cells[row]);
-          taken.add(Column{.name = column.name, .cells = std::move(kept)});
-        },
-        column.cells);
-  }
+  return Table(source_, std::move(numbers));
+}
+
+Table Table::take(std::span<const size_t> rows) const {
+  Table taken = numbered_as(rows);
+  for (const Column& column : columns_) taken.add(column.take(rows));
   return taken;
+}
+
+Table Table::take(std::span<const size_t> rows, std::string_view column_name) const {
+  return std::move(numbered_as(rows).add(column(column_name).take(rows)));
+}
+
+void Table::discard(const Column& column) {
+  const auto* text = std::get_if<TextCells>(&column.cells);
+  const bool large =
+      column.size() * sizeof(double) + (text == nullptr ? 0 : text->bytes()) > kMegabyte;
+  columns_[positions_.at(column.name)].cells.emplace<std::vector<double>>();
+  if (large) return_freed_memory();
 }
 
 }  // namespace priorfit

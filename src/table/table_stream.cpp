@@ -1,8 +1,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "priorfit/table.h"
 #include "table/cells.h"
+#include "table/limits.h"
 
 namespace priorfit {
 namespace {
@@ -32,12 +36,20 @@ void append(const Column& from, Column& to) {
 
 }  // namespace
 
-Table TableStream::read_all() {
+Table TableStream::read_all(std::optional<size_t> memory) {
+  const MemoryLimit limit(memory);
   std::string source;
   std::vector<size_t> row_numbers;
   std::vector<Column> columns;
   while (std::optional<Table> batch = next()) {
     source = batch->source();
+    const size_t rows = row_numbers.size() + batch->rows();
+    if (rows > kMaxRows)
+      reject("{} has over {}, which is the limit", source, count_of(kMaxRows, "row"));
+    if (limit.nearly_reached()) {
+      throw OutOfRoom(fmt::format("{} does not fit in the memory limit of {}: its first {} fill it",
+                                  source, size_text(limit.bytes()), count_of(rows, "row")));
+    }
     for (size_t row = 0; row < batch->rows(); ++row) row_numbers.push_back(batch->row_number(row));
     if (columns.empty()) {
       columns = std::move(*batch).release();
@@ -47,6 +59,7 @@ Table TableStream::read_all() {
   }
   Table table(std::move(source), std::move(row_numbers));
   for (Column& column : columns) table.add(std::move(column));
+  table.set_format(format());
   return table;
 }
 

@@ -15,6 +15,7 @@
 #include "table/cells.h"
 #include "table/infer_column.h"
 #include "table/levels.h"
+#include "table/limits.h"
 #include "table/numbers.h"
 #include "table/spelling.h"
 
@@ -107,7 +108,7 @@ TargetSchema infer_target(const Table& table, const FitOptions& options, const W
   TargetSchema target{.name = column.name, .reason = "as asked"};
   const Survey survey = survey_column(column, ColumnType::kNumber);
   const bool numeric = survey.readable * 2 > survey.cells;
-  const bool guessed = !task && !options.label_type;
+  const bool guessed = !task && !options.label_type && !options.classify && !column.nominal;
   if (numeric && (guessed || task == Task::kRegression)) {
     target.spelling = settle_spelling(table, column, ColumnType::kNumber, {}, options.spelling);
   }
@@ -132,16 +133,23 @@ TargetSchema infer_target(const Table& table, const FitOptions& options, const W
   return target;
 }
 
+size_t find_class(const TargetSchema& target, const std::string& label, std::string_view option) {
+  constexpr size_t kShown = 20;
+  if (target.classes.empty()) reject("{} needs classes, but this is a regression", option);
+  if (const std::optional<uint32_t> found = LevelIndex(target.classes).find(label)) return *found;
+  std::vector<std::string> names;
+  for (size_t k = 0; k < std::min(kShown, target.classes.size()); ++k)
+    names.push_back(printable(target.classes[k]));
+  reject("{} '{}' is not a class; the classes are '{}'{}", option, printable(label),
+         fmt::join(names, names.size() == 2 ? "' and '" : "', '"),
+         target.classes.size() > kShown ? ", ..." : "");
+}
+
 size_t find_positive_class(const TargetSchema& target, const std::string& label) {
   if (target.task != Task::kBinary) {
     reject("--positive needs a binary task, but this one is {}", name_of(target.task));
   }
-  const std::optional<uint32_t> found = LevelIndex(target.classes).find(label);
-  if (!found) {
-    reject("--positive '{}' is not a class; the classes are '{}' and '{}'", printable(label),
-           printable(target.classes[0]), printable(target.classes[1]));
-  }
-  return *found;
+  return find_class(target, label, "--positive");
 }
 
 }  // namespace priorfit

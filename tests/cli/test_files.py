@@ -31,6 +31,15 @@ def compressed(codec):
     return write
 
 
+def as_arff(path):
+    kinds = {
+        name: "numeric" if kind.kind in "if" else "string" for name, kind in CLEAN.dtypes.items()
+    }
+    head = "".join(f"@ATTRIBUTE '{name}' {kind}\n" for name, kind in kinds.items())
+    rows = CLEAN.to_csv(index=False, header=False, na_rep="?")
+    path.write_text(f"% Subscribers\n@relation t\n{head}\n@data\n{rows}")
+
+
 TYPED = CLEAN.assign(
     autopay=CLEAN["autopay"] == "yes",
     plan=CLEAN["plan"].astype("category"),
@@ -47,6 +56,9 @@ WRITERS = {
     "windows.csv": as_text(TEXT.replace("\n", "\r\n"), "utf-8-sig"),
     "mac.csv": as_text(TEXT.replace("\n", "\r")),
     "wide.csv": as_text(TEXT, "utf-16"),
+    "western.csv": as_text(TEXT, "cp1252"),
+    "money.csv": as_csv(CLEAN.assign(age=CLEAN["age"].map("€{:,.2f}".format, na_action="ignore"))),
+    "t.arff": as_arff,
     "padded.csv": as_text(TEXT.replace(",", " , ").rstrip()),
     "titled.csv": as_text("Subscribers, 2026\n\nExported,,,,,,,,\n" + TEXT),
     "gaps.csv": as_text(TEXT.replace("\n10100", "\n\n,,,,,,,,\n  \n10100") + ",,,,,,,,\n\n"),
@@ -76,11 +88,11 @@ def test_the_same_result(name, clean):
     assert run("predict", "model.pfit", name).stdout == expected
 
 
-def test_another_encoding_must_be_named(clean):
+def test_a_named_encoding_is_used(clean):
     model, expected = clean
-    Path("t.csv").write_bytes(TEXT.encode("cp1252"))
-    assert "column 'region': the text is not UTF-8" in refusal("predict", model, "t.csv")
-    assert run("predict", model, "t.csv", "--encoding", "windows-1252").stdout == expected
+    Path("t.csv").write_bytes(TEXT.encode("cp850"))
+    assert run("predict", model, "t.csv", "--encoding", "cp850").stdout == expected
+    assert "not valid utf-8" in refusal("predict", model, "t.csv", "--encoding", "utf-8")
 
 
 def test_ambiguous_dates_must_be_settled(clean):

@@ -22,6 +22,14 @@ def classification_scores(y, predictions, weights, positive):
     labels, probabilities = predictions["prediction"], predictions.iloc[:, 1:]
     classes = [positive] if positive else sorted(set(y))
 
+    hot = np.transpose([y == name.removeprefix("proba_") for name in probabilities])
+    confidence, right = (
+        probabilities.max(axis=1),
+        hot[range(len(y)), probabilities.to_numpy().argmax(axis=1)],
+    )
+    weights = np.ones(len(y)) if weights is None else weights
+    gaps = np.bincount((10 * confidence).astype(int), weights * (right - confidence))
+
     def over_classes(function):
         return np.mean(
             [function(y == c, probabilities[f"proba_{c}"], sample_weight=weights) for c in classes]
@@ -30,6 +38,10 @@ def classification_scores(y, predictions, weights, positive):
     return {
         "roc_auc": over_classes(metrics.roc_auc_score),
         "pr_auc": over_classes(metrics.average_precision_score),
+        "weighted_pr_auc": metrics.average_precision_score(
+            hot, probabilities, average="weighted", sample_weight=weights
+        ),
+        "ece": np.abs(gaps).sum() / weights.sum(),
         "log_loss": metrics.log_loss(y, probabilities, sample_weight=weights),
         "brier": metrics.brier_score_loss(y, probabilities, sample_weight=weights),
         "accuracy": metrics.accuracy_score(y, labels, sample_weight=weights),
@@ -78,4 +90,4 @@ def test_the_chosen_metric_is_the_validation_loss(task, metric):
     )
     report = fit(save(random_frame(task)), *options)
     assert report["metric"] == report["test"]["metric"] == metric
-    assert report["validation_loss"] == pytest.approx(report["test_loss"])
+    assert report["blend_loss"] == pytest.approx(report["test_loss"])

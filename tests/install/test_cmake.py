@@ -15,6 +15,7 @@ LAYERS = [
     "learners",
     "search",
     "meta",
+    "compare",
     "io",
     "c",
     "cli",

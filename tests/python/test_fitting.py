@@ -37,7 +37,7 @@ def test_weights_groups_and_validation_match_the_command_line():
     other = regression(seed=1)
     validated = priorfit.Regressor(k=2).fit(X, y, validation=other)
     error = np.sqrt(np.mean((validated.predict(other[0]) - other[1]) ** 2))
-    assert validated.validation_loss_ == pytest.approx(
+    assert validated.report_["blend_loss"] == pytest.approx(
         error, rel=1e-3
     )  # Networks round in training.
 
@@ -89,7 +89,7 @@ def test_predicting_releases_the_gil():
     table = priorfit._tables.from_matrix(X, ["0", "1"], "X")
     done = []
     worker = threading.Thread(
-        target=lambda: done.append(fitted._model.predict(table, 1, None, None))
+        target=lambda: done.append(fitted._model.predict(table, {"threads": 1}))
     )
     interval = sys.getswitchinterval()
     sys.setswitchinterval(100)  # This thread now runs again only if the worker lets it.

@@ -13,7 +13,7 @@ def test_tune_is_the_command_lines():
     assert len(model.trials_) == 12
     best = min(model.trials_, key=lambda trial: trial["validation_loss"])
     assert model.best_params_ == best["params"]
-    assert model.validation_loss_ <= 1.01 * best["validation_loss"]
+    assert model.report_["blend_loss"] <= 1.01 * best["validation_loss"]
 
     options = ["--method=tpe", "--trials=12", "--folds=2", "--param=early_stopping_round=10"]
     options += ["--search=num_leaves=3,6", "--search=learning_rate=0.05:0.3:log"]

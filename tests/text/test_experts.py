@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from priorfit import _core
+from priorfit import _core, report
 from program import fit, random_texts, refusal, run, save
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
@@ -85,6 +85,8 @@ def test_experts_leave_one_set_out_resume_and_steer_a_fit():
     }
     assert sizes == {"held_out": (3, 6), "votes": (9, 6), "curves": (9, 7), "profiles": (9, 38)}
     assert pd.read_csv("run/held_out.csv")["dataset"].tolist() == ["a", "b", "'=c"]
+    report.write("run", "page.html")
+    assert "Meta-feature profiles" in Path("page.html").read_text()
 
     run(*COMMAND, "--skip", "skipped", "--time", "1ms")  # Too short for any new search.
     assert Path("run/experts.json").read_text() == text
@@ -92,12 +94,12 @@ def test_experts_leave_one_set_out_resume_and_steer_a_fit():
     for expert in experts["experts"]:
         expert["network"]["weights"][-2] = 100  # The medium tier's bias.
     Path("biased.json").write_text(json.dumps(experts))
-    report = fit(save(random_texts("binary", 150)), "--experts", "biased.json")
+    fitted = fit(save(random_texts("binary", 150)), "--experts", "biased.json")
     assert (
         "of 3 experts, 0 chose simple, 3 medium and 0 complex, and this tier did best"
-        in report["choice"]
+        in fitted["choice"]
     )
-    assert report["trials"][4]["params"] == experts["experts"][0]["configs"]["text-medium"]
+    assert fitted["trials"][4]["params"] == experts["experts"][0]["configs"]["text-medium"]
 
 
 def test_one_set_is_not_enough():

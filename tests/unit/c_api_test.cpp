@@ -1,5 +1,6 @@
 #include <priorfit/priorfit_c.h>
 
+#include <fmt/format.h>
 #include <cstring>
 #include <memory>
 #include <thread>
@@ -54,6 +55,24 @@ TEST_F(CApi, GivesTheSchema) {
   EXPECT_STREQ(schema.inputs[5].name, "c3");
   ASSERT_EQ(schema.inputs[5].level_count, 3);
   EXPECT_STREQ(schema.inputs[5].levels[2], "v2");
+}
+
+TEST(CApiOfText, PredictsFromARawString) {
+  Table table("reviews");
+  table.add(test::text_column("text", generate(60, [](size_t row) {
+                                return fmt::format("{} film, take {}",
+                                                   row % 2 == 0 ? "dull" : "fine", row);
+                              })));
+  table.add(test::text_column(
+      "y", generate(60, [](size_t row) { return std::string(row % 2 == 0 ? "bad" : "good"); })));
+  const std::string bytes = fit(table, {.target = "y", .model = "text-simple", .k = 1}).to_bytes();
+  priorfit_model* model = nullptr;
+  ASSERT_EQ(priorfit_load_bytes(bytes.data(), bytes.size(), &model), PRIORFIT_OK);
+  const priorfit_value review{.text = "A FINE one"};
+  std::array<double, 2> probabilities{};
+  EXPECT_EQ(priorfit_predict_row(model, &review, 1, probabilities.data(), 2), PRIORFIT_OK);
+  EXPECT_GT(probabilities[1], 0.6);
+  priorfit_free(model);
 }
 
 TEST_F(CApi, ChoosesTheClass) {

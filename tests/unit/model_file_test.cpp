@@ -1,8 +1,10 @@
 #include <xxhash.h>
 
+#include <fmt/format.h>
 #include <cstring>
 
 #include "base/random.h"
+#include "model/description.h"
 #include "support/support.h"
 
 namespace priorfit {
@@ -70,10 +72,8 @@ INSTANTIATE_TEST_SUITE_P(
         Config{.family = "svm", .params = {{"max_rows", 12.0}, {"encoder", "ordinal"}}}, network()),
     [](const auto& info) { return "config" + std::to_string(info.index); });
 
-TEST_P(EveryStage, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
-  const Table table = small_table();
-  const std::string bytes =
-      fit(table, {.target = "y", .portfolio = {GetParam()}, .folds = 2}).to_bytes();
+void expect_damage_refused_or_harmless(const Table& table, const FitOptions& options) {
+  const std::string bytes = fit(table, options).to_bytes();
   Random random(0);
   size_t refused = 0;
   for (int attempt = 0; attempt < 1500; ++attempt) {
@@ -83,12 +83,33 @@ TEST_P(EveryStage, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
     const uint64_t checksum = XXH3_64bits(damaged.data(), checked);
     std::memcpy(&damaged[checked], &checksum, sizeof checksum);
     try {
-      ASSERT_EQ(load_bytes(damaged).predict(table).rows(), table.rows());
+      const Model model = load_bytes(damaged);
+      const bool bounds = model.schema().target.task == Task::kRegression;
+      ASSERT_EQ(
+          model.predict(table, {.interval = bounds ? std::optional(0.8) : std::nullopt}).rows(),
+          table.rows());
+      ASSERT_FALSE(to_line(describe(model)).empty());
     } catch (const InputError&) {
       ++refused;
     }
   }
   EXPECT_GT(refused, 100);
+}
+
+TEST_P(EveryStage, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
+  expect_damage_refused_or_harmless(small_table(),
+                                    {.target = "y", .portfolio = {GetParam()}, .folds = 2});
+}
+
+TEST(ModelFileOfText, DamageUnderAGoodChecksumIsRefusedOrHarmless) {
+  Table table = random_table({.rows = 120, .distinct = 10});
+  table.add(test::text_column("note", test::generate(120, [](size_t row) {
+                                return fmt::format("word{} and item{}", row % 5, row % 7);
+                              })));
+  expect_damage_refused_or_harmless(table, {.target = "y",
+                                            .types = {{"note", ColumnType::kText}},
+                                            .portfolio = {trees(), {.family = "text-simple"}},
+                                            .folds = 2});
 }
 
 }  // namespace

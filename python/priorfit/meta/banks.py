@@ -7,7 +7,7 @@ from typing import Self
 
 from .. import _core
 from .._core import InputError
-from ._files import Json, PathName, reading, write_text
+from .._files import Json, PathName, reading, write_text
 
 _SEEDS_PER_CONFIG = 8  # PriorTune's spacing.
 

@@ -1,35 +1,23 @@
 """The options of `priorfit meta`."""
 
-import signal
-import sys
-import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from .._core import InputError, families
+from .._command import count, status_of, whole
+from .._core import families
 from . import commands
 from .selection import RULES
 from .synthetic import PRIORS
 
 
-def _whole(text: str, least: int = 0) -> int:
-    if not (text.isdecimal() and least <= int(text) < 2**31):
-        raise ArgumentTypeError(f"it takes a whole number of {least} or more, not {text!r}")
-    return int(text)
-
-
-def _count(text: str) -> int:
-    return _whole(text, 1)
-
-
 def _range(text: str) -> tuple[int, int]:
     low, _, high = text.partition(":")
-    return _count(low), _count(high or low)
+    return count(low), count(high or low)
 
 
 def _ids(text: str) -> list[int]:
-    return list(dict.fromkeys(_whole(word.strip()) for word in text.split(",")))
+    return list(dict.fromkeys(whole(word.strip()) for word in text.split(",")))
 
 
 def _figure(text: str) -> Path:
@@ -39,19 +27,19 @@ def _figure(text: str) -> Path:
 
 
 def _add_threads(parser: ArgumentParser) -> None:
-    parser.add_argument("--threads", type=_whole, metavar="N", help="default: every core")
+    parser.add_argument("--threads", type=whole, metavar="N", help="default: every core")
 
 
 def _add_tasks(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("tasks").add_argument
-    add("--tasks", type=_count, metavar="N", help="the first N")
+    add("--tasks", type=count, metavar="N", help="the first N")
     add("--prior", choices=PRIORS, help=f"default: {PRIORS[0]}")
-    add("--seed", type=_whole, metavar="N", help="of the corpus")
+    add("--seed", type=whole, metavar="N", help="of the corpus")
     add("--realism", action="store_true", help="add missing values, skew, imbalance and more")
     add("--rows", type=_range, metavar="LOW:HIGH", help="default: the prior's")
-    add("--max-features", type=_count, metavar="N", help="default: the prior's")
+    add("--max-features", type=count, metavar="N", help="default: the prior's")
     add("--corpus", type=Path, metavar="FOLDER", help="stored tasks, in place of a prior's")
-    add("--cap", type=_count, metavar="N", help="most training rows of a stored task")
+    add("--cap", type=count, metavar="N", help="most training rows of a stored task")
     _add_threads(parser)
 
 
@@ -71,7 +59,7 @@ def _sample(parser: ArgumentParser) -> None:
 def _bank(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", choices=families, help="default: the bank's, or gbdt")
-    add("--configs", type=_count, required=True, metavar="N", help="its size afterwards")
+    add("--configs", type=count, required=True, metavar="N", help="its size afterwards")
     add("--published", action="store_true", help="draw from the published search space")
     add("--out", type=Path, required=True, metavar="FILE", help="extended if it exists")
 
@@ -81,7 +69,7 @@ def _grid(parser: ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="GRID", help="resumed if it exists"
     )
     _add_bank(parser)
-    parser.add_argument("--configs", type=_count, metavar="N", help="only the bank's first N")
+    parser.add_argument("--configs", type=count, metavar="N", help="only the bank's first N")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster")
     _add_tasks(parser)
 
@@ -90,18 +78,16 @@ def _select(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("grid", type=Path)
     add("--out", type=Path, required=True, metavar="FILE")
-    add("--k", type=_count, default=25, metavar="N", help="configs to select; default: 25")
+    add("--k", type=count, default=25, metavar="N", help="configs to select; default: 25")
     add("--rule", choices=RULES, default="T", help="deploy the best member, or a blend")
     add("--cost-aware", action="store_true", help="order by gain per unit of work")
-    add(
-        "--worlds", type=_whole, metavar="N", help="bootstraps of the validation rows; default: all"
-    )
-    add("--references", type=_count, metavar="N", help="random sets to beat; default: 16")
-    add("--worlds-per-step", type=_count, metavar="N", help="for a quicker TE; default: all")
+    add("--worlds", type=whole, metavar="N", help="bootstraps of the validation rows; default: all")
+    add("--references", type=count, metavar="N", help="random sets to beat; default: 16")
+    add("--worlds-per-step", type=count, metavar="N", help="for a quicker TE; default: all")
     add("--overhead", type=float, metavar="X", help="added to each cost, whose mean is 1")
-    add("--heaviest", type=_count, metavar="N", help="only the N tasks that took the most work")
+    add("--heaviest", type=count, metavar="N", help="only the N tasks that took the most work")
     add("--extend", type=Path, metavar="FILE", help="a portfolio to start from")
-    add("--seed", type=_whole, metavar="N", help="of the references")
+    add("--seed", type=whole, metavar="N", help="of the references")
     _add_threads(parser)
 
 
@@ -120,10 +106,10 @@ def _score(parser: ArgumentParser) -> None:
         metavar="GRID",
         help="a study selects on it",
     )
-    add("--k", type=_count, metavar="N", help="size of the sets; default: the portfolio's, or 25")
+    add("--k", type=count, metavar="N", help="size of the sets; default: the portfolio's, or 25")
     add("--rule", choices=RULES, default="T", help="deploy the best member, or a blend")
-    add("--repetitions", type=_count, metavar="N", help="default: 2,000, or 50 where each is slow")
-    add("--seed", type=_whole, default=0, metavar="N", help="of the random sets")
+    add("--repetitions", type=count, metavar="N", help="default: 2,000, or 50 where each is slow")
+    add("--seed", type=whole, default=0, metavar="N", help="of the random sets")
     add("--plot", type=_figure, metavar="FILE", help="draw the study")
     add("--json", action="store_true")
 
@@ -155,10 +141,10 @@ def _experts(parser: ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="RUN", help="resumed if it exists")
     add("--skip", action="append", default=[], metavar="NAME", help="a set to leave out altogether")
     add("--time", metavar="TIME", help="such as 10m; no search starts after it")
-    add("--iterations", type=_count, default=10, metavar="N", help="of the selector; default: 10")
-    add("--trials", type=_count, default=12, metavar="N", help="of each search; default: 12")
-    add("--variants", type=_whole, default=5, metavar="N", help="of each set; default: 5")
-    add("--seed", type=_whole, default=0, metavar="N")
+    add("--iterations", type=count, default=10, metavar="N", help="of the selector; default: 10")
+    add("--trials", type=count, default=12, metavar="N", help="of each search; default: 12")
+    add("--variants", type=whole, default=5, metavar="N", help="of each set; default: 5")
+    add("--seed", type=whole, default=0, metavar="N")
     _add_threads(parser)
 
 
@@ -176,8 +162,6 @@ _COMMANDS: dict[str, _Command] = {
 
 
 def main(arguments: list[str]) -> int:
-    # Every file is replaced whole and a grid resumes, so there is nothing to wind up.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     parser = ArgumentParser(
         prog="priorfit meta", description="Selects portfolios on synthetic tables."
     )
@@ -187,13 +171,4 @@ def main(arguments: list[str]) -> int:
             subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         )
     given = parser.parse_args(arguments)
-    warnings.formatwarning = lambda message, *_, **__: f"priorfit: warning: {message}\n"
-    try:
-        _COMMANDS[given.command][1](given)
-    except ModuleNotFoundError as error:
-        print(f"priorfit: error: {error}; install priorfit[meta]", file=sys.stderr)
-        return 1
-    except (InputError, OSError) as error:
-        print(f"priorfit: error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-    return 0
+    return status_of(lambda: _COMMANDS[given.command][1](given))

@@ -1,7 +1,6 @@
 """What each `priorfit meta` command does with its options."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +8,10 @@ from dataclasses import asdict
 from itertools import count, islice
 from pathlib import Path
 
+from .._command import say
 from .._core import InputError, parse_duration, thread_count, tiers
+from .._files import new_folder, replacing, require_replaceable
 from . import studies
-from ._files import new_folder, require_replaceable
 from .banks import Config, read_bank, sample_bank, write_bank
 from .blocks import Block
 from .contests import REPETITIONS, Contest, WinRate
@@ -25,10 +25,6 @@ from .scores import Scores, read_scores
 from .selection import blends_of, select
 from .synthetic import Synthetic
 from .tasks import Task
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 def _sources(given: Namespace) -> Iterable[TaskSource]:
@@ -77,7 +73,7 @@ def bank(given: Namespace) -> None:
     old = read_bank(given.out) if given.out.exists() else []
     family = given.model or (old[0].family if old else "gbdt")
     write_bank(given.out, sample_bank(family, given.configs, old, given.published))
-    _say(f"{given.out} had {len(old)} configs, and has {max(len(old), given.configs)}")
+    say(f"{given.out} had {len(old)} configs, and has {max(len(old), given.configs)}")
 
 
 def grid(given: Namespace) -> None:
@@ -87,9 +83,9 @@ def grid(given: Namespace) -> None:
     def report(block: Block) -> None:
         for config, error in zip(block.ids, block.errors, strict=True):
             if error:
-                _say(f"priorfit: warning: config {config} failed on {block.name}: {error}")
+                say(f"priorfit: warning: config {config} failed on {block.name}: {error}")
             if (done := next(fits)) % 1000 == 0:
-                _say(f"{done:,} fits")
+                say(f"{done:,} fits")
 
     scores = run_grid(
         given.out,
@@ -99,7 +95,7 @@ def grid(given: Namespace) -> None:
         threads=given.threads,
         on_block=report,
     )
-    _say(f"{next(fits) - 1:,} new fits; {_summary(scores)}")
+    say(f"{next(fits) - 1:,} new fits; {_summary(scores)}")
 
 
 def _summary(scores: Scores) -> str:
@@ -128,7 +124,7 @@ def collect(given: Namespace) -> None:
             scores = into.gather()
         if not scores.fitted.any():
             raise InputError(f"{given.source} has no fits")
-    _say(_summary(scores))
+    say(_summary(scores))
 
 
 def export(given: Namespace) -> None:
@@ -159,7 +155,7 @@ def select_portfolio(given: Namespace) -> None:
     chosen = {key: value for key, value in options.items() if value is not None}
     portfolio = select(pool, given.k, given.rule, **chosen)
     portfolio.save(given.out)
-    _say(
+    say(
         "selected {k} of {configs} configs on {datasets} tasks".format(
             k=given.k, **portfolio.protocol
         )
@@ -184,7 +180,7 @@ def _check_same_configs(path: Path, other: Iterable[Config]) -> None:
     if path.is_dir():
         Grid(path).require_same(other)
     else:
-        _say(f"priorfit: warning: {path} has no bank, so its ids are taken on trust")
+        say(f"priorfit: warning: {path} has no bank, so its ids are taken on trust")
 
 
 def _text_of(win: WinRate) -> str:
@@ -234,10 +230,11 @@ def _run_study(given: Namespace, contest: Contest) -> None:
     for finding in () if given.json else findings:
         print(f"{finding.series:20} {finding.x or '':>5}  {_text_of(finding.win)}")
     if given.plot:
-        from .plots import plot
+        from ..report.drawing import styled
+        from ..report.study_figure import study_figure
 
-        x_labels = {"ladder": "configs", "scaling": "configs or tasks"}
-        plot(findings, x_labels.get(given.study, "tasks to select on"), given.plot)
+        with styled(), replacing(given.plot) as draft:
+            study_figure(given.study, findings).savefig(draft)
 
 
 def score(given: Namespace) -> None:

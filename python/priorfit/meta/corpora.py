@@ -1,6 +1,5 @@
-"""Tasks on disk: PriorTune's data set folders, and collections of CSV files."""
+"""Tasks on disk: PriorTune's data set folders, and collections with a manifest."""
 
-import csv
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,8 +10,10 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._core import InputError
-from ._files import Json, PathName, new_folder, read_json, reading
-from .tasks import PARTS, SCORE_NAMES, TASK_TYPES, Task, check_name, kind_of
+from .._files import Json, PathName, new_folder, read_json, reading
+from .._manifest import read_manifest
+from .._reader import read_table
+from .tasks import PARTS, SCORE_NAMES, TASK_TYPES, Task, kind_of
 
 
 def info_of(task: Task) -> Json:
@@ -55,38 +56,12 @@ def write_task(task: Task, corpus: PathName) -> None:
                 )
 
 
-def read_cells(path: Path) -> Any:  # noqa: ANN401
-    """A CSV file as a pyarrow table of text, so that the engine types it as `fit` would."""
-    import pyarrow as pa
-    from pyarrow import csv as arrow_csv
-
-    with reading(path, "a table"):
-        parse = arrow_csv.ParseOptions(newlines_in_values=True)
-        as_text = dict.fromkeys(arrow_csv.open_csv(path, None, parse).schema.names, pa.string())
-        return arrow_csv.read_csv(path, None, parse, arrow_csv.ConvertOptions(column_types=as_text))
-
-
-def engine_table(cells: Any, source: str) -> _core.Table:  # noqa: ANN401
-    table = _core.Table(source)
-    table.add_arrow(cells.__arrow_c_stream__())
-    return table
-
-
-def read_manifest(folder: Path) -> dict[str, Json]:
-    """Each table's target and task, by its name."""
-    with reading(folder / "manifest.csv", "a manifest") as path:
-        rows = csv.DictReader(path.read_text("utf-8-sig").splitlines(keepends=True))
-        return {
-            check_name(row["name"]): {"target": row["target"], "task": row.get("task") or None}
-            for row in rows
-        }
-
-
 def _read_collection(folder: Path) -> Iterator[Task]:
-    for name, options in read_manifest(folder).items():
-        paths = (folder / name / f"{part}.csv.gz" for part in ("train", "test"))
-        train, test = (engine_table(read_cells(path), str(path)) for path in paths)
-        yield Task.from_engine(name, _core.task_from_tables(train, test, options))
+    for entry in read_manifest(folder):
+        if entry.test is None:
+            raise InputError(f"{folder} has no test file for {entry.name}")
+        tables = read_table(entry.train), read_table(entry.test)
+        yield Task.from_engine(entry.name, _core.task_from_tables(*tables, entry.options))
 
 
 def read_corpus(folder: PathName) -> Iterator[Task]:

@@ -1,6 +1,5 @@
 """ExpertRL-HPO's training: an expert for each data set, which learns from all the others."""
 
-import csv
 import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -9,8 +8,10 @@ import numpy as np
 
 from .. import _core
 from .._core import InputError
-from ._files import Json, replacing, write_json, write_text
-from .corpora import read_cells, read_manifest
+from .._files import Json, write_json, write_text
+from .._manifest import read_manifest
+from .._reader import read_table
+from .tasks import check_name
 from .text_searches import Searches, TextSet
 
 FORMAT = 1
@@ -69,33 +70,31 @@ class _Trainee:
 
 
 def _write_table(path: Path, rows: list[Json]) -> None:
-    def inert(cell: object) -> object:  # A spreadsheet would run a name such as =A1.
-        return (
-            f"'{cell}"
-            if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@"))
-            else cell
-        )
-
-    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([list(rows[0]), *(map(inert, row.values()) for row in rows)])
+    lines = [list(rows[0]), *(row.values() for row in rows)]
+    write_text(
+        path,
+        "".join(",".join(_core.csv_field(str(cell)) for cell in line) + "\n" for line in lines),
+    )
 
 
 def _read_sets(folder: Path, skip: Collection[str]) -> list[TextSet]:
     manifest = read_manifest(folder)
-    if unknown := set(skip) - manifest.keys():
+    if unknown := set(skip) - {entry.name for entry in manifest}:
         raise InputError(f"{folder} has no set {min(unknown)!r} to skip")
-    names = [
-        name
-        for name, entry in manifest.items()
-        if name not in skip and entry["task"] != "regression"
-    ]
-    if len(names) < 2:
+    kept = [entry for entry in manifest if entry.name not in skip and entry.task != "regression"]
+    if len(kept) < 2:
         raise InputError(
-            f"leaving one out takes two classification sets or more, and {folder} has {len(names)}"
+            f"leaving one out takes two classification sets or more, and {folder} has {len(kept)}"
         )
+    tables = [read_table(entry.train) for entry in kept]
     return [
-        TextSet(name, name, read_cells(folder / name / "train.csv.gz"), manifest[name]["target"])
-        for name in names
+        TextSet(
+            check_name(entry.name),
+            entry.name,
+            table,
+            table.name_of(entry.target or table.names[-1]),
+        )
+        for entry, table in zip(kept, tables, strict=True)
     ]
 
 

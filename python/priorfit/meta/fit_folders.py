@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from .._core import InputError
-from ._files import PathName, new_folder, read_json, reading, write_arrays, write_json, write_text
+from .._files import PathName, new_folder, read_json, reading, write_arrays, write_json, write_text
 from .grids import Grid
 from .scores import Scores, flipped
 from .tasks import SCORE_NAMES, TASK_TYPES, check_name

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._core import InputError
-from ._files import PathName, read_json, reading, write_arrays, write_json
+from .._files import PathName, read_json, reading, write_arrays, write_json
 from .banks import Config, by_id, read_bank, write_bank
 from .blocks import Block
 from .scores import Scores, read_scores

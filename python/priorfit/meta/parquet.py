@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pyarrow import parquet
 
 from .._core import InputError
-from ._files import Json, PathName, new_folder, reading, replacing, require_replaceable
+from .._files import Json, PathName, new_folder, reading, replacing, require_replaceable
 from .blocks import Block
 from .corpora import info_of, task_of
 from .grids import Grid

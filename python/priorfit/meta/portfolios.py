@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from .._core import InputError
-from ._files import Json, PathName, read_json, reading, require_replaceable, write_json
+from .._files import Json, PathName, read_json, reading, require_replaceable, write_json
 from .banks import Config, by_id
 
 # Ours alone. Without it, LightGBM's penalties count in the target's own units.

@@ -3,10 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -14,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from .. import _core
 from .._core import InputError
-from ._files import PathName
+from .._files import PathName
+from .._workers import workers
 from .banks import Config
 from .blocks import Block
 from .grids import Grid
@@ -97,31 +95,6 @@ def _fit_block(
     return block, block.scores(worlds)
 
 
-@contextmanager
-def _workers(
-    scheduler: str | None, threads: int | None
-) -> Iterator[tuple[Executor, Callable[[], int], threading.Event | None]]:
-    """An executor, how many jobs it can run now, and a way to end them if they are local."""
-    if scheduler is not None:
-        from distributed import Client
-
-        with Client(scheduler) as client:
-            client.wait_for_workers(1)
-            yield (
-                client.get_executor(pure=False),
-                lambda: max(1, sum(client.nthreads().values())),
-                None,
-            )
-        return
-    count = _core.thread_count(threads or 0)
-    stop = threading.Event()
-    with ThreadPoolExecutor(count) as pool:
-        try:
-            yield pool, lambda: count, stop
-        finally:
-            stop.set()
-
-
 class _Ledger:
     """Which cells a grid has, and of what content."""
 
@@ -177,23 +150,17 @@ def run_grid(
         )
     ledger = _Ledger(grid)
 
-    def store(done: set[Future[tuple[Block, Scores]]]) -> None:
-        for future in done:
-            block, scores = future.result()
+    with workers(scheduler, _core.thread_count(threads or 0)) as pool:
+        fit = partial(
+            _fit_block,
+            model=model,
+            worlds=grid.worlds,
+            version=grid.learner_version,
+            stop=pool.stop,
+        )
+        for block, scores in pool.results(partial(fit, *job) for job in ledger.jobs(tasks, bank)):
             ledger.check(block.name, block.fingerprint)
             grid.add(block, scores)
             if on_block is not None:
                 on_block(block)
-
-    with _workers(scheduler, threads) as (executor, count, stop):
-        fit = partial(
-            _fit_block, model=model, worlds=grid.worlds, version=grid.learner_version, stop=stop
-        )
-        running: set[Future[tuple[Block, Scores]]] = set()
-        jobs = ledger.jobs(tasks, bank)
-        while running := running | {
-            executor.submit(fit, *job) for job in islice(jobs, max(0, 2 * count() - len(running)))
-        }:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            store(done)
     return grid.gather()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core import InputError
-from ._files import PathName, reading, write_arrays
+from .._files import PathName, reading, write_arrays
 from .tasks import SCORE_NAMES, TASK_TYPES, kind_of
 
 _BY_TASK = ("names", "kinds", "fingerprints")

@@ -3,17 +3,16 @@
 import json
 import time
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from .. import _core
-from ._files import Json, read_json, reading, write_json
-from .corpora import engine_table
+from .._files import Json, read_json, reading, write_json
 
 
 @dataclass(frozen=True)
@@ -22,26 +21,20 @@ class TextSet:
 
     name: str
     origin: str
-    cells: Any
-    """A pyarrow table of text."""
+    table: _core.Table
     target: str
 
     @property
     def options(self) -> Json:
         return {"target": self.target, "label_type": "text"}
 
-    def table(self) -> _core.Table:
-        return engine_table(self.cells, self.name)
-
     @cached_property
     def state(self) -> list[float]:
-        return _core.profile_texts(self.table(), self.options)
+        return _core.profile_texts(self.table, self.options)
 
     def variants(self, count: int, seed: int) -> Iterator["TextSet"]:
         """Each has fewer rows, and by turns all else, fewer classes or shorter texts."""
-        from pyarrow import compute, table
-
-        labels = self.cells[self.target].to_numpy()
+        labels = np.array(self.table.cells(self.target))
         classes = np.unique(labels)
         for number in range(count):
             random = np.random.default_rng([seed, number, *self.name.encode()])
@@ -49,20 +42,18 @@ class TextSet:
                 : max(2, len(classes) // 3) if number % 3 == 1 else None
             ]
             rows = random.permutation(np.flatnonzero(np.isin(labels, kept)))
-            cells = self.cells.take(
-                rows[: max(300, int(len(rows) * 10 ** random.uniform(-1.3, -0.3)))]
-            )
+            count_kept = max(300, int(len(rows) * 10 ** random.uniform(-1.3, -0.3)))
+            table = self.table.take(rows[:count_kept].tolist(), [])
             if number % 3 == 2:
-                length = int(random.integers(30, 200))
-                cells = table(
-                    {
-                        name: column
-                        if name == self.target
-                        else compute.utf8_slice_codeunits(column, 0, length)
-                        for name, column in zip(cells.column_names, cells.columns, strict=True)
-                    }
-                )
-            yield TextSet(f"{self.name}~{number + 1}", self.name, cells, self.target)
+                table = self._shortened(table, int(random.integers(30, 200)))
+            yield TextSet(f"{self.name}~{number + 1}", self.name, table, self.target)
+
+    def _shortened(self, table: _core.Table, length: int) -> _core.Table:
+        short = _core.Table(self.name)
+        for name in table.names:
+            end = None if name == self.target else length
+            short.add_objects(name, [cell[:end] for cell in table.cells(name)])
+        return short
 
     def reward(self, tier: str, accuracy: float) -> float:
         """ExpertRL-HPO's weights. The terms that it leaves undefined are as in docs/text.md."""
@@ -106,7 +97,7 @@ class Searches:
             fit = _core.Fit(
                 data.options | self._options | {"model": tier, "threads": self._threads}
             )
-            fit.run(data.table())
+            fit.run(copy(data.table))  # A fit uses its table up.
             search = json.loads(fit.describe_search())
             top = max(trial["fidelity"] for trial in search["trials"])
             loss = min(

@@ -171,7 +171,7 @@ class SvmLearner final : public Learner {
       const size_t rows = std::min(read.max_rows, fold.training.size());
       cells += rows * rows;
     }
-    require_room(cells * (read.ridge ? 4 : 20));
+    problem_.room.require(cells * (read.ridge ? 4 : 20));
     return std::make_unique<PathTrial>(problem_, std::move(paths),
                                        PathRules{.rounds = read.c > 0 ? 1 : kPathRounds,
                                                  .readout = table.readout(),

@@ -122,6 +122,10 @@ class LinearLearner final : public Learner {
 
   std::unique_ptr<Trial> start(const Params& params, uint64_t seed) override {
     const LinearParams read = read_linear_params(params);
+    // The scaled table, a fold's copy of it while it starts, and every fold's in single precision.
+    const Matrix& features = problem_.data->features;
+    problem_.room.require(2 * features.values().size_bytes() +
+                          sizeof(float) * features.columns() * problem_.training_rows());
     const ScaledTable& table =
         tables_.try_emplace(read.scaling, problem_, read.scaling, sources_).first->second;
     std::vector<std::unique_ptr<FoldPath>> paths;

@@ -12,7 +12,7 @@ namespace priorfit::nn {
 NetworkTrial::NetworkTrial(NetworkConfig config, const TrainingData& data, Crew& crew,
                            uint64_t seed)
     : data_(&data), pool_(crew.pool), bag_(std::move(config), data, crew, seed) {
-  require_room(bag_.bytes());
+  data.room.require(bag_.bytes());
 }
 
 double NetworkTrial::closing_work() const {

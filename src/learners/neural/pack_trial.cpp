@@ -28,7 +28,7 @@ PackTrial::PackTrial(const PackConfig& config, const TrainingData& data, Crew& c
         std::make_unique<Bag>(member, data, crew, derive_seed(seed, members_.size())));
     bytes += members_.back()->bytes();
   }
-  require_room(bytes);
+  data.room.require(bytes);
 }
 
 double PackTrial::work() const {

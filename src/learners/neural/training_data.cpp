@@ -58,7 +58,8 @@ TrainingData::FoldTargets prepare_fold(const Problem& problem, const Fold& fold,
 }  // namespace
 
 TrainingData::TrainingData(const Problem& problem, ScalingMethod method)
-    : folds(problem.split->folds.size()) {
+    : room(problem.room), folds(problem.split->folds.size()) {
+  room.require(sizeof(float) * problem.data->features.values().size());
   ThreadPool& pool = *problem.pool;
   if (problem.data->features.columns() > 0) {
     ScaledInputs scaled = fit_scaling(*problem.data, method, pool);

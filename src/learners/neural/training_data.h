@@ -41,6 +41,7 @@ struct TrainingData {
   size_t scores() const { return folds.front().base_scores.size(); }
   size_t outputs() const { return link_outputs(folds.front().score_map.link, scores()); }
 
+  Room room;
   StagePtr scaling;
   Inputs inputs;
   std::vector<float> values;  ///< Row-major.

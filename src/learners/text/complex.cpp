@@ -85,7 +85,7 @@ class ComplexTrial final : public Trial {
         width_(given.get<size_t>("width")),
         networks_(data_.folds.size()),
         predictions_(data_.folds.size()) {
-    require_room(sizeof(float) * matrix_.columns * width_ * (networks_.size() + 1));
+    problem.room.require(sizeof(float) * matrix_.columns * width_ * (networks_.size() + 1));
     nn::Architecture architecture = config_.architecture({.numbers = width_}, data_.scores());
     architecture.learned_inputs = true;
     const auto plan = std::make_shared<const nn::Plan>(std::move(architecture));
@@ -130,7 +130,8 @@ Family complex_text_family() {
           .draw = draw_complex_text,
           .estimate_work = estimate_work,
           .hasten = hasten_text,
-          .make_learner = make_learner<TrialMaker<ComplexTrial>>};
+          .make_learner = make_learner<TrialMaker<ComplexTrial>>,
+          .reads_text = true};
 }
 
 }  // namespace priorfit

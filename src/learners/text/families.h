@@ -22,7 +22,7 @@ inline Tfidf tfidf_for(const Problem& problem, const ParamReader& given) {
   constexpr size_t kBytesPerEntry = 3 * sizeof(Entry);
   const size_t columns = problem.data->schema.text_columns();
   if (columns == 0) reject("a text model needs a column of text");
-  require_room(kBytesPerEntry * estimate_entries(given, *problem.data));
+  problem.room.require(kBytesPerEntry * estimate_entries(given, *problem.data));
   const TfidfParams params = read_tfidf_params(given, columns);
   return problem.texts->tfidf(params.analyzers, params.vocabulary);
 }

@@ -16,7 +16,7 @@ LinearFits::LinearFits(const Problem& problem, const Tfidf& matrix, std::span<co
       seed_(seed),
       task_(problem.data->schema.target.task),
       width_(problem.data->schema.target.scores()) {
-  require_room(2 * sizeof(float) * matrix.columns * width_);
+  problem.room.require(2 * sizeof(float) * matrix.columns * width_);
   weights_.resize((matrix.columns + 1) * width_);
   for (const Fold& fold : folds) scores_.emplace_back(fold.validation.size(), width_);
   // A part has all the folds of its scores, so that their mean needs no lock, and few idle lanes.

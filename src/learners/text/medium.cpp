@@ -16,8 +16,8 @@ class MediumTrial final : public Trial {
     const Dataset& data = *problem.data;
     const auto components = given.get<size_t>("components");
     const Tfidf matrix = tfidf_for(problem, given);
-    require_room(components *
-                 (6 * matrix.columns + 12 * data.rows() * (problem.split->folds.size() + 2)));
+    problem.room.require(
+        components * (6 * matrix.columns + 12 * data.rows() * (problem.split->folds.size() + 2)));
     const Svd svd = truncated_svd(matrix, data.training_rows, components, seed, *problem.pool);
     Projection projection =
         Projection::of(svd.vectors, svd.stride, {.base = std::vector<double>(components)});
@@ -79,7 +79,8 @@ Family medium_text_family() {
           .draw = draw_medium_text,
           .estimate_work = estimate_work,
           .hasten = hasten_text,
-          .make_learner = make_learner<TrialMaker<MediumTrial>>};
+          .make_learner = make_learner<TrialMaker<MediumTrial>>,
+          .reads_text = true};
 }
 
 }  // namespace priorfit

@@ -77,7 +77,8 @@ Family simple_text_family() {
           .draw = draw_simple_text,
           .estimate_work = estimate_work,
           .hasten = hasten_text,
-          .make_learner = make_learner<TrialMaker<SimpleTrial>>};
+          .make_learner = make_learner<TrialMaker<SimpleTrial>>,
+          .reads_text = true};
 }
 
 }  // namespace priorfit

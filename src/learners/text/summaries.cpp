@@ -43,6 +43,9 @@ std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features,
   const uint8_t ngrams = hurried ? 1 : 2;
   const Dataset& data = *problem.data;
   std::vector<StagePtr> stages;
+  const size_t scores = count_text_scores(data.schema.target, !data.groups.empty());
+  const std::vector<Fold> folds =
+      scores > 0 ? covering_folds(data, *problem.split) : std::vector<Fold>();
   const Encoder encoder(data.schema);
   for (const Encoder::Input& input : encoder.inputs()) {
     const size_t width = input.column.summaries;
@@ -52,10 +55,8 @@ std::vector<StagePtr> summarize_texts(const Problem& problem, Matrix& features,
         Analyzer{.column = static_cast<uint32_t>(stages.size()), .longest = ngrams}};
     const Tfidf matrix = problem.texts->tfidf(
         words, {.min_df = 2, .max_terms = 50'000, .frequency = TermFrequency::kSublinear});
-    const size_t scores = count_text_scores(data.schema.target, !data.groups.empty());
     const size_t components = width - scores;
     const Svd svd = truncated_svd(matrix, data.training_rows, components, seed, *problem.pool);
-    const std::vector<Fold> folds = covering_folds(data, *problem.split);
     std::optional<LinearFits> fits;
     if (scores > 0) {
       fits.emplace(problem, matrix, folds, SparseLinearParams{.c = 0.5, .naive_bayes = 0.5}, seed);

@@ -36,6 +36,11 @@ class FoldSource {
   virtual StagePtr deploy(std::vector<FoldTrees> folds) const = 0;
 };
 
+/// About what it takes to grow trees on this many rows, of all folds together, and columns.
+inline size_t tree_bytes(const Dataset& data, size_t rows, size_t columns) {
+  return (rows + data.rows() / 2) * (5 * columns / 2 + 16 * data.schema.target.scores() + 32);
+}
+
 /// The table's own columns, binned once for all folds and trials.
 std::shared_ptr<FoldSource> bin_table(const Problem& problem, const BinOptions& options);
 

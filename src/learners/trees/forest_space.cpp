@@ -1,4 +1,5 @@
 #include "learners/trees/forest_space.h"
+#include "table/limits.h"
 
 #include <algorithm>
 #include <array>

@@ -164,9 +164,10 @@ class GeneratedBins final : public FoldSource {
 
 std::shared_ptr<FoldSource> bin_generated(const Problem& problem, const PrepOptions& prep,
                                           const BinOptions& options, uint64_t seed) {
-  size_t rows = 0;
-  for (const Fold& fold : problem.split->folds) rows += fold.training.size();
-  require_room(3 * rows * std::min(prep.max_columns, count_generated(problem.data->schema, prep)));
+  const size_t columns = std::min(prep.max_columns, count_generated(problem.data->schema, prep));
+  const size_t copies = std::min<size_t>(2, problem.split->folds.size());
+  problem.room.require(tree_bytes(*problem.data, problem.training_rows(), columns) +
+                       copies * problem.data->features.values().size_bytes());
   return std::make_shared<GeneratedBins>(problem, prep, options, seed);
 }
 

@@ -69,6 +69,8 @@ class TableBins final : public FoldSource {
 }  // namespace
 
 std::shared_ptr<FoldSource> bin_table(const Problem& problem, const BinOptions& options) {
+  problem.room.require(
+      tree_bytes(*problem.data, problem.training_rows(), problem.data->features.columns()));
   return std::make_shared<TableBins>(problem, options);
 }
 

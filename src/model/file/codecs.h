@@ -2,12 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
 #include <type_traits>
 #include <vector>
 
 #include "manifest_generated.h"
 #include "model/file/container.h"
 #include "model/graph.h"
+#include "model/spread.h"
 #include "priorfit/model.h"
 #include "priorfit/schema.h"
 
@@ -26,12 +30,13 @@ Offset<fb::Target> write_target(Builder& builder, const TargetSchema& target);
 Schema read_schema(const fb::Manifest& manifest);
 
 Offset<fb::Report> write_report(Builder& builder, const FitReport& report);
-FitReport read_report(const fb::Report& stored);
+FitReport read_report(const fb::Report& stored, const TargetSchema& target);
 
 Offset<List<fb::Stage>> write_stages(Builder& builder, ContainerWriter& file, const Graph& graph);
 /// Returns the last stage.
 StagePtr read_stages(const ContainerReader& file, const Schema& schema);
 std::vector<StagePtr> read_summaries(const ContainerReader& file, const Schema& schema);
+std::optional<Spread> read_spread(const ContainerReader& file, const Schema& schema);
 
 /// Writes `write(item)` for each item.
 template <typename Items, typename Write>
@@ -42,9 +47,20 @@ auto write_list(Builder& builder, const Items& items, const Write& write) {
   return builder.CreateVector(offsets);
 }
 
-template <typename T>
-std::vector<T> read_vector(const flatbuffers::Vector<T>* values) {
-  return {values->begin(), values->end()};
+/// Of numbers or structs. It copies bytes, since the verifier lets doubles lie off their alignment.
+template <typename Stored>
+auto read_vector(const flatbuffers::Vector<Stored>* stored) {
+  std::vector<std::remove_const_t<std::remove_pointer_t<Stored>>> items(
+      flatbuffers::VectorLength(stored));
+  if (!items.empty()) std::memcpy(items.data(), stored->Data(), items.size() * sizeof(items[0]));
+  return items;
+}
+
+inline std::vector<std::string> read_strings(const List<flatbuffers::String>* stored) {
+  std::vector<std::string> strings;
+  for (size_t i = 0; i < flatbuffers::VectorLength(stored); ++i)
+    strings.push_back(stored->Get(i)->str());
+  return strings;
 }
 
 template <typename Enum>

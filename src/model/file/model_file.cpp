@@ -19,7 +19,13 @@ std::string Model::to_bytes() const {
   const auto summaries = write_list(builder, parts_->summaries, [&](const Graph& graph) {
     return fb::CreateSummary(builder, write_stages(builder, file, graph));
   });
-  builder.Finish(fb::CreateManifest(builder, columns, target, stages, report, summaries));
+  Offset<fb::Spread> spread;
+  if (const std::optional<Spread>& held = parts_->spread) {
+    const auto errors = builder.CreateVector(held->errors);
+    spread = fb::CreateSpread(builder, write_stages(builder, file, held->graph), held->least_root,
+                              errors);
+  }
+  builder.Finish(fb::CreateManifest(builder, columns, target, stages, report, summaries, spread));
   return file.finish({builder.GetBufferPointer(), builder.GetSize()});
 }
 
@@ -30,7 +36,9 @@ Model load_bytes(std::string_view bytes) {
   Schema schema = read_schema(file.manifest());
   const StagePtr output = read_stages(file, schema);
   const std::vector<StagePtr> summaries = read_summaries(file, schema);
-  return make_model(std::move(schema), output, read_report(*file.manifest().report()), summaries);
+  FitReport report = read_report(*file.manifest().report(), schema.target);
+  std::optional<Spread> spread = read_spread(file, schema);
+  return make_model(std::move(schema), output, std::move(report), summaries, std::move(spread));
 }
 
 Model load(const std::filesystem::path& path) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -26,10 +28,17 @@ Spelling read_spelling(const fb::Spelling& stored) {
   return spelling;
 }
 
-std::vector<std::string> read_strings(const List<flatbuffers::String>& stored) {
-  std::vector<std::string> strings;
-  for (const flatbuffers::String* text : stored) strings.push_back(text->str());
-  return strings;
+void read_profile(const fb::Column& stored, ColumnSchema& column) {
+  column.quantiles = read_vector(stored.quantiles());
+  const auto is_code = [&](double value) {
+    return std::isnan(value) || (value >= 0 && value < static_cast<double>(column.levels.size()));
+  };
+  require_intact(
+      column.type != ColumnType::kCategory || std::ranges::all_of(column.quantiles, is_code),
+      "a category's quantile is no level");
+  const std::vector<double> range = read_vector(stored.range());
+  if (range.size() == 2 && column.type != ColumnType::kCategory)
+    column.range = {range[0], range[1]};
 }
 
 ColumnSchema read_column(const fb::Column& stored) {
@@ -37,7 +46,7 @@ ColumnSchema read_column(const fb::Column& stored) {
                       .type = read_enum(stored.type(), ColumnType::kIgnored),
                       .reason = stored.reason()->str(),
                       .spelling = read_spelling(*stored.spelling()),
-                      .levels = read_strings(*stored.levels()),
+                      .levels = read_strings(stored.levels()),
                       .summaries = stored.summaries()};
   constexpr size_t kMostSummaries = 1024;
   require_intact(column.summaries <= (column.type == ColumnType::kText ? kMostSummaries : 0),
@@ -47,6 +56,7 @@ ColumnSchema read_column(const fb::Column& stored) {
   }
   require_intact(column.date_parts.empty() != (column.type == ColumnType::kDate),
                  "a column's date parts do not suit its type");
+  read_profile(stored, column);
   return column;
 }
 
@@ -55,10 +65,10 @@ TargetSchema read_target(const fb::Target& stored) {
                       .task = read_enum(stored.task(), Task::kRegression),
                       .reason = stored.reason()->str(),
                       .spelling = read_spelling(*stored.spelling()),
-                      .classes = read_strings(*stored.classes()),
+                      .classes = read_strings(stored.classes()),
                       .positive_class = stored.positive_class(),
-                      .label_type = read_enum(stored.label_type(), LabelType::kBoolean)};
-  if (stored.class_factors() != nullptr) target.class_factors = read_vector(stored.class_factors());
+                      .label_type = read_enum(stored.label_type(), LabelType::kBoolean),
+                      .class_factors = read_vector(stored.class_factors())};
   const size_t classes = target.classes.size();
   const bool suits = target.task == Task::kMulticlass
                          ? classes >= 2
@@ -79,8 +89,12 @@ Offset<List<fb::Column>> write_columns(Builder& builder, const std::vector<Colum
     const auto levels = builder.CreateVectorOfStrings(column.levels);
     const auto parts =
         builder.CreateVectorScalarCast<uint8_t>(column.date_parts.data(), column.date_parts.size());
+    const auto quantiles = builder.CreateVector(column.quantiles);
+    const auto range =
+        column.range ? builder.CreateVector({column.range->first, column.range->second}) : 0;
     return fb::CreateColumn(builder, name, static_cast<uint8_t>(column.type), reason, spelling,
-                            levels, parts, static_cast<uint32_t>(column.summaries));
+                            levels, parts, static_cast<uint32_t>(column.summaries), quantiles,
+                            range);
   });
 }
 

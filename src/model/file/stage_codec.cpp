@@ -179,4 +179,13 @@ std::vector<StagePtr> read_summaries(const ContainerReader& file, const Schema& 
   return summaries;
 }
 
+std::optional<Spread> read_spread(const ContainerReader& file, const Schema& schema) {
+  const fb::Spread* stored = file.manifest().spread();
+  if (stored == nullptr) return std::nullopt;
+  const Ends ends{.features = schema.features().size() + 1, .outputs = 1};
+  return Spread{.graph = Graph(read_graph(*stored->stages(), ends, file)),
+                .least_root = stored->least_root(),
+                .errors = read_vector(stored->errors())};
+}
+
 }  // namespace priorfit

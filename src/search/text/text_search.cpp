@@ -31,23 +31,17 @@ class TextSearch {
     const std::filesystem::path& path = setup_->options->experts;
     const std::vector<Expert> given =
         path.empty() ? std::vector<Expert>() : parse_experts(read_file(path), path.string());
-    for (const Config& config : openers()) try_config(config, 1);
+    for (const Config& config : opening_text_configs()) try_config(config, 1);
     std::string choice = "the budget left no room to ask the experts";
     constexpr double kTrialsWorthAsking = 3;
-    if (!over() && budget_.left() > kTrialsWorthAsking * cost_of(openers().front(), 1)) {
+    if (!over() &&
+        budget_.left() > kTrialsWorthAsking * cost_of(opening_text_configs().front(), 1)) {
       choice = search(path.empty() ? shipped_experts() : given);
     }
     return std::move(tuner_).conclude(std::move(choice)).model;
   }
 
  private:
-  /// Unlike each other, so that they blend well whatever the experts say.
-  static Portfolio openers() {
-    return {{.family = kTiers[0], .params = draw_simple_text(0)},
-            {.family = kTiers[0], .params = draw_simple_text(1)},
-            {.family = kTiers[2], .params = draw_complex_text(0)}};
-  }
-
   bool over() const {
     constexpr size_t kMostSkips = 100;
     return tuner_.over() || skips_ > kMostSkips || (tuner_.best_loss() && budget_.exhausted());
@@ -158,6 +152,12 @@ class TextSearch {
 };
 
 }  // namespace
+
+Portfolio opening_text_configs() {
+  return {{.family = kTiers[0], .params = draw_simple_text(0)},
+          {.family = kTiers[0], .params = draw_simple_text(1)},
+          {.family = kTiers[2], .params = draw_complex_text(0)}};
+}
 
 Model fit_text(Setup& setup) { return TextSearch(setup).run(); }
 

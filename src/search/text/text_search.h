@@ -8,4 +8,7 @@ namespace priorfit {
 /// and the blend of it all.
 Model fit_text(Setup& setup);
 
+/// Those few. They are unlike each other, so that they blend well whatever the experts say.
+Portfolio opening_text_configs();
+
 }  // namespace priorfit

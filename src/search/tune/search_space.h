@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "learners/space.h"
@@ -27,6 +28,9 @@ class SearchSpace {
   SearchSpace(const Space& space, const std::map<std::string, std::string>& search,
               const Params& fixed);
 
+  /// For an outside model, whose points the caller turns into hyperparameters.
+  explicit SearchSpace(std::vector<Dimension> dimensions) : dimensions_(std::move(dimensions)) {}
+
   const std::vector<Dimension>& dimensions() const { return dimensions_; }
   Params params_at(const Point& point) const;
   /// The point whose values are nearest to those of `params`.
@@ -34,7 +38,7 @@ class SearchSpace {
   Point draw(Random& random) const;
 
  private:
-  const Space* space_;
+  const Space* space_ = nullptr;
   Params fixed_;
   std::vector<Dimension> dimensions_;
 };

@@ -50,6 +50,7 @@ std::unique_ptr<Sampler> make_sampler(const Family& family, const SearchSpace& s
 
 Tuned tune(const Table& table, const FitOptions& options, const TuneOptions& tuning,
            const FitHooks& hooks) {
+  if (options.from) reject("--from repeats a recipe, so it is for fit, not tune");
   const Family& family = named_family(options);
   FitOptions of_family = options;
   of_family.model = family.name;
@@ -67,6 +68,7 @@ Tuned tune(const Table& table, const FitOptions& options, const TuneOptions& tun
   const Config typical{.family = std::string(family.name),
                        .params = space.params_at(Point(space.dimensions().size(), 0.5))};
   Setup setup(table, of_family, hooks, Lineup({.portfolio = {typical}}), Setup::Folds::kBySize);
+  setup.summarize();
   const std::vector<Params> first = starting_configs(options, family, setup.data);
   const std::unique_ptr<Sampler> sampler = make_sampler(family, space, tuning, by_rows, setup);
   const bool open_ended = options.time || tuning.method == Method::kGrid;

@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from .._core import InputError
+from ._core import InputError
 
 PathName: TypeAlias = str | PathLike[str]
 Json: TypeAlias = dict[str, Any]
