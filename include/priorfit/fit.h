@@ -52,6 +52,10 @@ struct FitOptions {
   uint64_t seed = 0;
   /// Bytes that the whole process may hold. The container's and the machine's limits always apply.
   std::optional<size_t> memory;
+
+  /// Seconds that the model may take to predict one row. It is timed on this machine.
+  std::optional<double> max_latency;
+  std::optional<size_t> max_size;  ///< Bytes of the model file.
 };
 
 struct Progress {

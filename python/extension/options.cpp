@@ -45,10 +45,16 @@ FitOptions to_options(const OptionReader& given) {
   given.read("threads", options.threads);
   given.read("seed", options.seed);
   given.read("classify", options.classify);
-  if (const auto memory = given.get<std::variant<double, std::string>>("memory")) {
-    options.memory =
-        parse_size(std::visit([](const auto& held) { return fmt::format("{}", held); }, *memory));
-  }
+  // A quantity is a number, or text with a unit.
+  const auto quantity = [&](const char* name) -> std::optional<std::string> {
+    const auto value = given.get<std::variant<double, std::string>>(name);
+    if (!value) return std::nullopt;
+    return std::visit([](const auto& held) { return fmt::format("{}", held); }, *value);
+  };
+  if (const auto text = quantity("memory")) options.memory = parse_size(*text);
+  if (const auto text = quantity("max_size")) options.max_size = parse_max_size(*text);
+  if (const auto text = quantity("max_latency"))
+    options.max_latency = parse_duration(*text, "--max-latency");
   if (const auto path = given.get<std::filesystem::path>("from_model")) options.from = load(*path);
   options.rule = given.choice<Rule>("rule").value_or(options.rule);
   if (const auto time = given.get<std::variant<double, std::string>>("time")) {

@@ -42,6 +42,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     portfolio : a JSON file of configurations to fit in place of the built-in ones.
     k : fit exactly the first `k` configurations.
     rule : "ensemble" blends the trials, and "best" keeps one.
+    max_latency : to predict one row on this machine: seconds, or text such as "50us".
+    max_size : of the model file: bytes, or text such as "500KB".
     experts : a file from `priorfit meta experts`, to choose a text model's tier.
     from_model : a model file whose recipe to fit again, with no search.
     oof : whether to set `oof_`.
@@ -77,6 +79,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         portfolio: str | PathLike[str] | None = None,
         k: int | None = None,
         rule: Literal["ensemble", "best"] | None = None,
+        max_latency: float | str | None = None,
+        max_size: float | str | None = None,
         experts: str | PathLike[str] | None = None,
         from_model: str | PathLike[str] | None = None,
         oof: bool | None = None,
@@ -103,6 +107,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.portfolio = portfolio
         self.k = k
         self.rule = rule
+        self.max_latency = max_latency
+        self.max_size = max_size
         self.experts = experts
         self.from_model = from_model
         self.oof = oof
@@ -125,7 +131,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
-        tags.non_deterministic = self.time is not None
+        tags.non_deterministic = self.time is not None or self.max_latency is not None
         return tags
 
     def fit(

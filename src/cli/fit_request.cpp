@@ -91,6 +91,20 @@ void add_model_options(CLI::App& command, FitRequest& request) {
                                  : "Fit exactly the first N configurations")
       ->type_name("N");
   add_choice<Rule>(command, "--rule", options.rule, "Blend the trials (default), or keep the best");
+  command
+      .add_option_function<std::string>(
+          "--max-latency",
+          [&options](const std::string& text) {
+            options.max_latency = parse_duration(text, "--max-latency");
+          },
+          "To predict one row on this machine, such as 50us")
+      ->type_name("TIME");
+  command
+      .add_option_function<std::string>(
+          "--max-size",
+          [&options](const std::string& text) { options.max_size = parse_max_size(text); },
+          "Of the model file, such as 500KB")
+      ->type_name("SIZE");
 }
 
 void add_validation_options(CLI::App& command, FitRequest& request) {
@@ -133,7 +147,7 @@ void add_search_options(CLI::App& command, TuneOptions& tuning) {
 
 void add_fit_options(CLI::App& command, FitRequest& request) {
   FitOptions& options = request.options;
-  command.add_option("table", request.table, "CSV, TSV, Parquet or Feather")
+  command.add_option("table", request.table, "CSV, TSV, ARFF, Parquet or Feather")
       ->type_name("")
       ->required();
   command.add_option("--target", options.target, "The column to predict")->type_name("COL");

@@ -16,6 +16,7 @@
 #include "learners/space.h"
 #include "model/graph.h"
 #include "priorfit/config.h"
+#include "priorfit/model.h"
 #include "table/dataset.h"
 #include "table/splits.h"
 
@@ -109,6 +110,9 @@ struct Family {
   /// A likeness of `params` for about `share` of the work, in fewer rounds or epochs. Null if the
   /// family has neither.
   Params (*shorten)(Params params, double share) = nullptr;
+  /// `params`, given what the fit's first trial showed of the table; or with no `opening`, changed
+  /// to show it soon. May be null.
+  Params (*follow)(Params params, const TrialReport* opening) = nullptr;
   bool reads_text = false;  ///< In place of the features.
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <limits>
 #include <utility>
 
 #include "search/schedule.h"
@@ -27,20 +26,12 @@ Matrix predict(const StagePtr& member, const Matrix& features, size_t outputs) {
 Cell fit_cell(const Dataset& data, const Split& split, const Matrix& test_features,
               const Config& config, uint64_t seed) {
   ThreadPool alone(1);
-
-  // Predictions are scored later, with those of outside models.
-  const Judge no_judge = [](const Matrix& /*predictions*/) { return 0.0; };
-  std::vector<TrialResult> results =
-      run_lineup({.data = &data, .split = &split, .pool = &alone}, Lineup({.portfolio = {config}}),
-                 Budget(std::numeric_limits<double>::infinity(), {}, 1), no_judge, seed, {});
-
-  if (results.empty()) return {.error = "it gave no model"};
-  const TrialReport& report = results.front().report;
-  Snapshot& snapshot = results.front().snapshot;
-  if (!snapshot.member) return {.error = report.error};
+  TrialResult result = run_trial({.data = &data, .split = &split, .pool = &alone}, config, seed);
+  Snapshot& snapshot = result.snapshot;
+  if (!snapshot.member) return {.error = result.report.error};
   return {.validation = std::move(snapshot.predictions),
           .test = predict(snapshot.member, test_features, data.schema.target.outputs()),
-          .work = report.work};
+          .work = result.report.work};
 }
 
 Cell fit_cell(const MetaTask& task, const Config& config, uint64_t seed) {

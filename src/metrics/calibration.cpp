@@ -80,30 +80,39 @@ Readout fit_readout(const Matrix& scores, const Labels& labels, bool shifts) {
 std::optional<Calibration> calibrate(const Outcomes& outcomes) {
   constexpr size_t kMostProbabilities = 100'000;
   constexpr size_t kLeastRows = 50;
+  constexpr double kLeastEvidence = 0.5;
   const Matrix& predictions = *outcomes.predictions;
   const auto parts =
       halves(outcomes, std::max<size_t>(kMostProbabilities / predictions.columns(), 4000));
   if (std::min(parts[0].rows.size(), parts[1].rows.size()) < kLeastRows) return std::nullopt;
-  double sum = 0;
-  double squares = 0;
-  for (size_t half = 0; half < 2; ++half) {
-    const Sample& fitted = parts.at(half);
-    const Calibration calibration{
-        fit_readout(scores_behind(predictions.take(fitted.rows).view()), fitted.labels)};
-    const Matrix before = predictions.take(parts.at(1 - half).rows);
-    const Labels& truth = parts.at(1 - half).labels;
-    Matrix after;
-    calibration.apply(before.view(), after);
-    for (size_t row = 0; row < truth.size(); ++row) {
-      const auto label = static_cast<size_t>(truth.values[row]);
-      const double gain =
-          truth.weights[row] * std::log((after(row, label) + 1e-15) / (before(row, label) + 1e-15));
-      sum += gain;
-      squares += gain * gain;
+  const auto fit = [](const Matrix& probabilities, const Labels& labels, bool shifts) {
+    return Calibration{fit_readout(scores_behind(probabilities.view()), labels, shifts)};
+  };
+  // The held-out gain in log loss, in standard errors.
+  const auto evidence = [&](bool shifts) {
+    double sum = 0;
+    double squares = 1e-30;
+    for (size_t half = 0; half < 2; ++half) {
+      const Sample& fitted = parts.at(half);
+      const Matrix before = predictions.take(parts.at(1 - half).rows);
+      const Labels& truth = parts.at(1 - half).labels;
+      Matrix after;
+      fit(predictions.take(fitted.rows), fitted.labels, shifts).apply(before.view(), after);
+      for (size_t row = 0; row < truth.size(); ++row) {
+        const auto label = static_cast<size_t>(truth.values[row]);
+        const double gain = truth.weights[row] *
+                            std::log((after(row, label) + 1e-15) / (before(row, label) + 1e-15));
+        sum += gain;
+        squares += gain * gain;
+      }
     }
-  }
-  if (sum <= 2 * std::sqrt(squares)) return std::nullopt;
-  return Calibration{fit_readout(scores_behind(predictions.view()), *outcomes.labels)};
+    return sum / std::sqrt(squares);
+  };
+  // An average of models is nearly always too timid, so the factor alone needs little evidence.
+  const double factor_alone = evidence(false);
+  const bool shifts = evidence(true) > std::max(2.0, factor_alone);
+  if (!shifts && factor_alone <= kLeastEvidence) return std::nullopt;
+  return fit(predictions, *outcomes.labels, shifts);
 }
 
 std::vector<double> tune_class_factors(const Metric& metric, const Outcomes& outcomes) {

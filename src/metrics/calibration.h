@@ -16,7 +16,7 @@ Readout fit_readout(const Matrix& scores, const Labels& labels, bool shifts = tr
 // These two fit on each half of the rows and judge on the other. They give nothing unless that
 // shows a gain, and else the fit on all rows.
 
-/// The gain in log loss must be over two standard errors.
+/// The gain in log loss must be over half a standard error, and for shifts over two.
 std::optional<Calibration> calibrate(const Outcomes& outcomes);
 
 /// `TargetSchema::class_factors` for a metric on labels: a threshold for two classes, or else a

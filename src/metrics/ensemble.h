@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -27,7 +26,9 @@ struct EnsembleRule {
   size_t steps = 1;
   /// If set, no candidate is taken twice, and selection ends when none lowers the loss.
   bool distinct = false;
-  size_t most_members = std::numeric_limits<size_t>::max();
+  /// Empty, or for each candidate; those of the members add up to `capacity` at most.
+  std::vector<double> loads;
+  double capacity = 1;
   /// Empty, or the votes that each candidate starts with.
   std::vector<double> head_start;
   /// May end selection after any step.

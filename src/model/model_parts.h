@@ -24,4 +24,7 @@ struct Model::Parts {
 Model make_model(Schema schema, const StagePtr& output, FitReport report,
                  std::span<const StagePtr> summaries = {}, std::optional<Spread> spread = {});
 
+/// The bytes that these stages add to a model file.
+size_t stored_size(const Graph& graph);
+
 }  // namespace priorfit

@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include <hwy/per_target.h>
 #include "base/thread_pool.h"
 
 namespace priorfit {
+namespace {
+
+/// Work per second of one core, before any is timed. The unit suits the widest vectors.
+double core_pace() { return hwy::VectorBytes() >= kVectorBytes ? 1 : 0.55; }
+
+}  // namespace
 
 Budget::Budget(double work, const StopSignal& stop, size_t threads)
     : work_(work),
       deadline_(stop.deadline),
       stop_(stop),
       start_(stop.clock.seconds()),
-      nominal_pace_(static_cast<double>(std::min(threads, available_cores()))) {}
+      cores_(std::min(threads, available_cores())) {}
 
 double Budget::default_work(const Dataset& data) {
   constexpr double kWork = 19;
@@ -25,7 +32,7 @@ double Budget::default_work(const Dataset& data) {
 double Budget::pace() const {
   // The nominal pace counts as much as this many seconds of the measured one.
   constexpr double kPriorSeconds = 0.2;
-  return (spent_ + kPriorSeconds * nominal_pace_) /
+  return (spent_ + kPriorSeconds * core_pace() * static_cast<double>(cores_)) /
          (stop_.clock.seconds() - start_ + kPriorSeconds);
 }
 

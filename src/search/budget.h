@@ -22,6 +22,8 @@ class Budget {
   double seconds_for(double work) const { return work / pace(); }
   /// Work that can still be done. Under a deadline it is a forecast from the pace so far.
   double left() const;
+  size_t cores() const { return cores_; }
+  double spent() const { return spent_; }
   double fraction_spent() const;
   bool exhausted() const {
     return spent_ >= work_ || stop_.requested() || stop_.seconds_left() <= 0;
@@ -35,7 +37,7 @@ class Budget {
   double deadline_;
   StopSignal stop_;
   double start_;
-  double nominal_pace_;
+  size_t cores_;
   double spent_ = 0;
 };
 

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/assessment.h"
 #include "model/model_parts.h"
+#include "search/appraisal.h"
 #include "search/recipe.h"
 #include "search/spread_fit.h"
 #include "search/verdict.h"
@@ -27,19 +26,6 @@ StagePtr deploy(const Verdict& verdict, std::span<TrialResult* const> candidates
   }
   const StagePtr blend = blend_stages(std::move(members), std::move(weights));
   return verdict.calibration ? make_stage(*verdict.calibration, {blend}) : blend;
-}
-
-Assessment assess(const Setup& setup, const Outcomes& outcomes, double optimism) {
-  const Metric& metric = *setup.metric;
-  Assessment assessment{
-      .blend_loss = metric.loss(outcomes),
-      .baseline_loss = baseline_loss(metric, outcomes,
-                                     setup.data.labels.take(setup.split.folds.back().training)),
-      .bins = bin_predictions(outcomes),
-      .confusions = count_confusions(outcomes)};
-  std::tie(assessment.low, assessment.high) =
-      loss_interval(metric, outcomes, assessment.blend_loss + optimism);
-  return assessment;
 }
 
 Protocol protocol_of(const Setup& setup) {
@@ -74,35 +60,60 @@ void warn_of_lost_members(const Setup& setup, size_t fitted) {
   }
 }
 
+/// A leaderboard can outweigh a small model, so under `max_size` it lists only the members.
+std::vector<TrialReport> leaderboard(const Setup& setup, std::span<const TrialResult> results) {
+  std::vector<TrialReport> trials;
+  for (const TrialResult& result : results) {
+    if (result.report.weight > 0 || !setup.options->max_size) trials.push_back(result.report);
+  }
+  return trials;
+}
+
+/// The load of the trials that have weights.
+double members_load(std::span<const TrialResult> results) {
+  double load = 0;
+  for (const TrialResult& result : results) load += result.report.weight > 0 ? result.load : 0;
+  return load;
+}
+
 }  // namespace
 
-Model finish(Setup& setup, std::vector<TrialResult> results, std::string choice) {
+Model finish(Setup& setup, std::span<TrialResult> results, const std::string& choice) {
   const Jury jury(setup, results);
   warn_of_lost_members(setup, jury.candidates().size());
   // First, so that a deadline that hurries the blend never leaves it uncorrected.
   const double optimism = jury.optimism();
-  const Verdict verdict = jury.decide();
-  const StagePtr output = deploy(verdict, jury.candidates());
   TargetSchema& target = setup.data.schema.target;
-  target.class_factors = verdict.class_factors;
-  const Matrix predictions = verdict.apply(jury.predictions());
-  if (setup.hooks->on_oof) setup.hooks->on_oof(by_table_row(setup, predictions));
-
-  const Assessment assessment = assess(setup, setup.outcomes(predictions), optimism);
-  FitReport report{.metric = std::string(setup.metric->name),
-                   .validation = setup.split.description,
-                   .validation_loss = assessment.blend_loss + optimism,
-                   .rows = setup.data.training_rows,
-                   .seed = setup.options->seed,
-                   .interrupted = setup.stop.requested(),
-                   .choice = std::move(choice),
-                   .assessment = assessment,
-                   .protocol = protocol_of(setup),
-                   .leaks = setup.leaks};
-  for (TrialResult& result : results) report.trials.push_back(std::move(result.report));
-  return make_model(
-      setup.data.schema, output, std::move(report), setup.summaries,
-      target.task == Task::kRegression ? fit_spread(setup, predictions) : std::nullopt);
+  // The members' loads leave out the rest of the model, so a blend that is over is chosen again.
+  for (double capacity = 1;;) {
+    const Verdict verdict = jury.decide(capacity);
+    const StagePtr output = deploy(verdict, jury.candidates());
+    target.class_factors = verdict.class_factors;
+    const Matrix predictions = verdict.apply(jury.predictions());
+    const auto [assessment, expected_loss] = appraise(setup, output, predictions, optimism);
+    Model model = make_model(
+        setup.data.schema, output,
+        {.metric = std::string(setup.metric->name),
+         .validation = setup.split.description,
+         .validation_loss = expected_loss,
+         .rows = setup.data.training_rows,
+         .seed = setup.options->seed,
+         .interrupted = setup.stop.requested(),
+         .trials = leaderboard(setup, results),
+         .choice = choice,
+         .assessment = assessment,
+         .protocol = protocol_of(setup),
+         .leaks = setup.leaks},
+        setup.summaries,
+        target.task == Task::kRegression ? fit_spread(setup, predictions) : std::nullopt);
+    const double load = setup.footprint.load_of(model);
+    if (load <= 1) {
+      if (setup.hooks->on_oof) setup.hooks->on_oof(by_table_row(setup, predictions));
+      return model;
+    }
+    if (members_load(results) > capacity || setup.options->from) setup.footprint.refuse(model);
+    capacity = members_load(results) - std::max(load - 1, 0.02);
+  }
 }
 
 }  // namespace priorfit

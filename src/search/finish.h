@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <span>
+#include <string>
 
 #include "priorfit/model.h"
 #include "search/schedule.h"
@@ -8,7 +9,8 @@
 
 namespace priorfit {
 
-/// The model of the trials that have snapshots, with its report. Throws if there is none.
-Model finish(Setup& setup, std::vector<TrialResult> results, std::string choice = {});
+/// The model of the trials that have snapshots, with its report; it sets their weights. Throws
+/// if there is none, or none within the limits.
+Model finish(Setup& setup, std::span<TrialResult> results, const std::string& choice = {});
 
 }  // namespace priorfit

@@ -49,8 +49,9 @@ Model fit(const Table& table, const FitOptions& options, const FitHooks& hooks) 
   StopSignal stop = setup.stop;
   stop.binding = false;
   const Budget budget(work_budget(setup, lineup), stop, setup.pool.size());
-  return finish(setup, run_lineup(setup.problem(), lineup, budget, setup.judge(*setup.metric),
-                                  options.seed, hooks));
+  std::vector<TrialResult> results =
+      run_lineup(setup.problem(), lineup, budget, setup.criteria(), options.seed, hooks);
+  return finish(setup, results);
 }
 
 FitPlan dry_run(const Table& table, const FitOptions& options, const FitHooks& hooks) {

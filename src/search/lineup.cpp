@@ -112,7 +112,13 @@ Lineup::Lineup(const FitOptions& options)
 
 double Lineup::share_of(const Turn& turn, const Dataset& data) {
   const bool has_input = data.features.columns() > 0 || turn.family->reads_text;
-  return has_input && turn.position < turn.family->bank_size ? turn.share(data) : 0;
+  if (!has_input || turn.position >= turn.family->bank_size) return 0;
+  constexpr double kLeastMerit = 0.1;  // A family's first trials may have been unlucky.
+  return turn.share(data) * (kLeastMerit + turn.merit);
+}
+
+Lineup::Turn& Lineup::turn_of(const Family& family) {
+  return *std::ranges::find(turns_, &family, &Turn::family);
 }
 
 Config Lineup::next(const Dataset& data) {

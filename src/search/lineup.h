@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "learners/learner.h"
@@ -19,8 +18,12 @@ class Lineup {
   size_t size() const { return size_; }
   bool ended() const { return taken_ == size_; }
   /// Returns the next config. Families of built-in ones take turns so as to get their shares of the
-  /// work, as far as the shape of `data` foretells it.
+  /// work, as the shape of `data` foretells them and `credit` corrects them.
   Config next(const Dataset& data);
+  /// Corrects what a family is taken to have spent, in fits on all rows.
+  void charge(const Family& family, double work) { turn_of(family).work += work; }
+  /// Scales a family's share by how useful it has proved, from 0 to 1.
+  void credit(const Family& family, double merit) { turn_of(family).merit = merit; }
   /// The config that the number of folds should suit.
   Config typical(const Dataset& data) const;
   TextUse text_use() const;
@@ -41,9 +44,11 @@ class Lineup {
     double (*share)(const Dataset&);
     size_t position = 0;
     double work = 0;
+    double merit = 0.3;
   };
 
   static std::vector<Turn> turns_for(const FitOptions& options);
+  Turn& turn_of(const Family& family);
   static double share_of(const Turn& turn, const Dataset& data);
 
   std::vector<Turn> turns_;

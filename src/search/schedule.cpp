@@ -13,8 +13,11 @@
 #include <string>
 #include <utility>
 
+#include <set>
 #include "base/random.h"
 #include "learners/families.h"
+#include "search/allotment.h"
+#include "search/standings.h"
 
 namespace priorfit {
 namespace {
@@ -41,24 +44,25 @@ void attempt(std::string& error, const Action& action) {
 
 class Schedule {
  public:
-  Schedule(const Problem& problem, Lineup lineup, Budget budget, const Judge& judge, uint64_t seed,
-           const FitHooks& hooks, size_t earlier_trials)
+  Schedule(const Problem& problem, Lineup lineup, Budget budget, const Criteria& criteria,
+           uint64_t seed, const FitHooks& hooks, size_t earlier_trials)
       : problem_(problem),
         lineup_(std::move(lineup)),
         budget_(budget),
-        judge_(&judge),
+        criteria_(&criteria),
         seed_(seed),
         hooks_(&hooks),
-        earlier_trials_(earlier_trials) {}
+        earlier_trials_(earlier_trials),
+        standings_(criteria.blend_loss, *problem.pool) {}
 
   std::vector<TrialResult> run() && {
     while (!over()) {
       while (running_.size() < width() && !lineup_.ended() && !over()) start_next();
       step();
       std::erase_if(running_, [&](Running& running) {
-        const bool ended =
-            !running.error.empty() || running.trial->finished() ||
-            (running.trial->has_model() && running.trial->work() > running.most_work);
+        const bool ended = !running.error.empty() || running.trial->finished() ||
+                           (running.trial->has_model() &&
+                            (running.trial->work() > running.most_work || hopeless(running)));
         if (ended) conclude(running);
         return ended;
       });
@@ -76,18 +80,13 @@ class Schedule {
   }
 
  private:
-  struct FamilyState {
-    std::unique_ptr<Learner> learner;
-    // Of its trials that gave a model. They start equal, so that their ratio corrects nothing.
-    double work = 1e-9;
-    double estimate = 1e-9;
-  };
-
   struct Running {
     size_t position = 0;
-    FamilyState* family = nullptr;
-    double estimate = 0;
+    const Family* family = nullptr;
     double most_work = kUnlimited;
+    double charged = 0;     ///< What the lineup took it to cost.
+    double next_check = 0;  ///< The work at which to look at its loss again.
+    std::optional<double> checked_loss;
     std::unique_ptr<Trial> trial;
     std::string error;
   };
@@ -109,9 +108,9 @@ class Schedule {
 
   /// Frees what idle learners keep.
   void evict_learners() {
-    for (auto& [family, state] : families_) {
-      if (std::ranges::count(running_, &state, &Running::family) == 0) state.learner.reset();
-    }
+    std::erase_if(learners_, [&](const auto& entry) {
+      return std::ranges::count(running_, entry.first, &Running::family) == 0;
+    });
     return_freed_memory();
   }
 
@@ -123,49 +122,64 @@ class Schedule {
     out_of_room_ = problem_.room.limit.nearly_reached();
   }
 
-  /// Running several trials at once feeds more cores, but the budget's end cuts them all short.
-  size_t width() const {
-    if (finished_ == 0 || large() || cramped_) return 1;
-    constexpr double kTrialsLeftPerRunning = 6;
-    const double trials_left = budget_.left() * static_cast<double>(finished_) / finished_work_;
-    return static_cast<size_t>(
-        std::clamp<double>(trials_left / kTrialsLeftPerRunning, 1, kMaxRunning));
+  /// The trials that it takes to feed every core, as each has a task for each fold. Only under a
+  /// deadline may the number of cores shape a fit.
+  size_t least_width() const {
+    if (!lineup_.adaptable() || !std::isfinite(budget_.stop().deadline) || large()) return 1;
+    return std::clamp<size_t>(budget_.cores() / problem_.split->folds.size(), 1, kMaxRunning);
   }
 
-  /// Fits `config` to what is left of the budget, and returns the most work that it may take; or
-  /// nothing if it is not worth starting.
-  std::optional<double> adapt(const Family& family, Config& config) {
-    const FamilyState& state = families_[&family];
-    // Among several families, the first may take half of what is left, and the others a little over
-    // their share.
-    const double share = std::min(1.0, lineup_.share() * 1.5);
-    const double allowed =
-        std::max(budget_.left(), 1e-3) * (results_.empty() ? std::max(share, 0.5) : share);
-    const auto shortfall = [&] {
-      return state.work / state.estimate * estimate_work(problem_, config) / allowed;
-    };
-    if (shortfall() > 1) config.params = family.hasten(config.params, shortfall());
-    // Even a trial that is cut short must first prepare its features, which nothing can stop.
-    constexpr double kHopeless = 2;
-    if (has_model() && shortfall() > kHopeless) return std::nullopt;
-    // Where the estimate is far out, the other families must still get their turns.
-    constexpr double kOverrun = 1.3;
-    return share < 1 ? kOverrun * allowed * std::max(1.0, shortfall()) : kUnlimited;
+  /// More trials at once even out the steps, but the budget's end cuts them all short.
+  size_t width() const {
+    if (large() || cramped_) return 1;
+    if (finished_ == 0) return least_width();
+    constexpr double kTrialsLeftPerRunning = 6;
+    const double trials_left = budget_.left() * static_cast<double>(finished_) / finished_work_;
+    return std::max(least_width(), static_cast<size_t>(std::min<double>(
+                                       trials_left / kTrialsLeftPerRunning, kMaxRunning)));
+  }
+
+  /// Looks at a built-in trial's loss each time that its work doubles.
+  bool hopeless(Running& running) const {
+    const double work = running.trial->work();
+    if (!lineup_.adaptable() || finished_ == 0 || work < running.next_check) return false;
+    running.next_check = 2 * work;
+    bool lost = false;
+    attempt(running.error, [&] {
+      lost = standings_.hopeless(running.trial->snapshot().predictions, running.checked_loss);
+    });
+    return lost || !running.error.empty();
+  }
+
+  /// Tells the lineup what a trial cost, and what each family is now worth.
+  void learn_from(const Running& running, const TrialResult& result) {
+    constexpr double kUncountedWork = 0.002;
+    allotment_.record(result.report, running.position == 0);
+    const double fits = static_cast<double>(problem_.training_rows()) /
+                        static_cast<double>(problem_.data->training_rows);
+    lineup_.charge(*running.family, (result.report.work + kUncountedWork) / fits - running.charged);
+    if (!standings_.add(*running.family, result.snapshot.predictions)) return;
+    for (const auto& [family, weight] : standings_.blend()) lineup_.credit(*family, weight);
   }
 
   void start_next() {
     Config config = lineup_.next(*problem_.data);
     const Family& family = find_family(config.family);
-    const std::optional<double> most_work = lineup_.adaptable()
-                                                ? adapt(family, config)
-                                                : lineup_.most_work(problem_.data->training_rows);
-    if (!most_work) return;
     const size_t position = results_.size();
-    FamilyState& state = families_[&family];
     Running running{.position = position,
-                    .family = &state,
-                    .estimate = estimate_work(problem_, config),
-                    .most_work = *most_work};
+                    .family = &family,
+                    .most_work = lineup_.most_work(problem_.data->training_rows),
+                    .charged = family.estimate_work(config.params, *problem_.data)};
+    if (lineup_.adaptable()) {
+      const auto [most_work, affordable] =
+          allotment_.grant(config, lineup_.share(), least_width(), budget_);
+      if (!affordable && (has_model() || !running_.empty())) return;
+      running.most_work = most_work;
+      // A look costs a prediction of the validation rows, which small trials would not repay.
+      constexpr double kLeastCheckedShare = 0.015;
+      running.next_check = std::max(estimate_work(problem_, config) / 4,
+                                    kLeastCheckedShare * (budget_.spent() + budget_.left()));
+    }
     TrialResult result{.report = {.config = config}, .position = position};
     attempt(running.error, [&] {
       try {
@@ -182,10 +196,10 @@ class Schedule {
   }
 
   std::unique_ptr<Trial> start(const Family& family, const Config& config, uint64_t seed) {
-    FamilyState& state = families_[&family];
     const auto begin = [&] {
-      if (!state.learner) state.learner = family.make_learner(problem_);
-      return state.learner->start(config.params, seed);
+      std::unique_ptr<Learner>& learner = learners_[&family];
+      if (!learner) learner = family.make_learner(problem_);
+      return learner->start(config.params, seed);
     };
     if (large()) evict_learners();
     try {
@@ -227,7 +241,9 @@ class Schedule {
     for (const Task& task : tasks) {
       if (task.running->error.empty()) task.running->error = task.error;
     }
-    for (Running& running : running_) attempt(running.error, [&] { running.trial->end_step(); });
+    problem_.pool->for_each(running_.size(), [&](size_t i) {
+      attempt(running_[i].error, [&] { running_[i].trial->end_step(); });
+    });
   }
 
   void warn(const Running& running, const std::string& what) const {
@@ -242,7 +258,7 @@ class Schedule {
     attempt(running.error, [&] {
       if (!running.trial->has_model()) return;
       Snapshot snapshot = running.trial->snapshot();
-      report.validation_loss = (*judge_)(snapshot.predictions);
+      report.validation_loss = criteria_->loss(snapshot.predictions);
       if (!std::isfinite(report.validation_loss)) {
         throw std::runtime_error("its validation loss is not finite");
       }
@@ -250,6 +266,7 @@ class Schedule {
       report.work = running.trial->work();
       report.finished = running.trial->finished() && !snapshot.cut_short;
       for (const std::string& warning : snapshot.warnings) warn(running, warning);
+      result.load = criteria_->load(snapshot.member);
       result.snapshot = std::move(snapshot);
       result.reserve = budget_.seconds_for(running.trial->row_work() * rows_to_serve());
     });
@@ -265,18 +282,28 @@ class Schedule {
     ++finished_;
     finished_work_ += report.work;
     finished_row_work_ += running.trial->row_work();
-    running.family->work += report.work;
-    running.family->estimate += running.estimate;
+    if (lineup_.adaptable() && !over()) learn_from(running, result);
     const size_t affordable = std::min(kGigabyte / 2, problem_.room.limit.bytes() / 8) /
                               result.snapshot.predictions.values().size_bytes();
     if (finished_ > std::clamp(affordable, kFewCandidates, kMaxCandidates)) drop_worst_candidate();
   }
 
+  /// Any that is over a limit goes first. A family's best stays, since it may be worth blending
+  /// however poor it is alone.
   void drop_worst_candidate() {
-    std::ranges::max_element(results_, {}, [](const TrialResult& result) {
-      return result.snapshot.member ? result.report.validation_loss
-                                    : -std::numeric_limits<double>::infinity();
-    })->snapshot = {};
+    std::vector<TrialResult*> held;
+    for (TrialResult& result : results_) {
+      if (result.snapshot.member) held.push_back(&result);
+    }
+    std::ranges::stable_sort(held, {}, [](const TrialResult* result) {
+      return std::pair(std::max(1.0, result->load), result->report.validation_loss);
+    });
+    std::set<std::string> families;
+    TrialResult* worst = held.back();
+    for (TrialResult* result : held) {
+      if (!families.insert(result->report.config.family).second || result->load > 1) worst = result;
+    }
+    worst->snapshot = {};
   }
 
   double rows_to_serve() const {
@@ -305,11 +332,13 @@ class Schedule {
   Problem problem_;
   Lineup lineup_;
   Budget budget_;
-  const Judge* judge_;
+  const Criteria* criteria_;
   uint64_t seed_;
   const FitHooks* hooks_;
   size_t earlier_trials_;
-  std::map<const Family*, FamilyState> families_;
+  Allotment allotment_{problem_};
+  Standings standings_;
+  std::map<const Family*, std::unique_ptr<Learner>> learners_;
   std::vector<Running> running_;  // After the learners, so that it is destroyed first.
   std::vector<TrialResult> results_;
   Progress progress_;
@@ -324,9 +353,16 @@ class Schedule {
 }  // namespace
 
 std::vector<TrialResult> run_lineup(const Problem& problem, const Lineup& lineup, Budget budget,
-                                    const Judge& judge, uint64_t seed, const FitHooks& hooks,
+                                    const Criteria& criteria, uint64_t seed, const FitHooks& hooks,
                                     size_t earlier_trials) {
-  return Schedule(problem, lineup, budget, judge, seed, hooks, earlier_trials).run();
+  return Schedule(problem, lineup, budget, criteria, seed, hooks, earlier_trials).run();
+}
+
+TrialResult run_trial(const Problem& problem, const Config& config, uint64_t seed) {
+  std::vector<TrialResult> results =
+      run_lineup(problem, Lineup({.portfolio = {config}}), Budget(kUnlimited, {}, 1), {}, seed, {});
+  return results.empty() ? TrialResult{.report = {.error = "it gave no model"}}
+                         : std::move(results.front());
 }
 
 }  // namespace priorfit

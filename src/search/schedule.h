@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <functional>
 #include "learners/learner.h"
 #include "metrics/ensemble.h"
 #include "priorfit/fit.h"
@@ -12,11 +13,20 @@
 
 namespace priorfit {
 
+/// How a schedule ranks its trials. By default they are all equal.
+struct Criteria {
+  Judge loss = [](const Matrix& /*predictions*/) { return 0.0; };
+  Judge blend_loss = loss;
+  /// As in footprint.h.
+  std::function<double(const StagePtr&)> load = [](const StagePtr& /*member*/) { return 0.0; };
+};
+
 struct TrialResult {
   TrialReport report;
   /// Its member is null if it failed, or so many were better that it is no candidate for the blend.
   Snapshot snapshot;
   double reserve = 0;        ///< Seconds to save its member and predict the upcoming rows with it.
+  double load = 0;           ///< Of its member.
   size_t position = 0;       ///< Among the trials that were started.
   bool out_of_room = false;  ///< Whether it failed for want of memory.
 };
@@ -28,7 +38,10 @@ struct TrialResult {
 /// the deadline is binding from the start, it waits for a first model. Warnings number the trials
 /// after `earlier_trials`.
 std::vector<TrialResult> run_lineup(const Problem& problem, const Lineup& lineup, Budget budget,
-                                    const Judge& judge, uint64_t seed, const FitHooks& hooks,
+                                    const Criteria& criteria, uint64_t seed, const FitHooks& hooks,
                                     size_t earlier_trials = 0);
+
+/// Fits one config to its end.
+TrialResult run_trial(const Problem& problem, const Config& config, uint64_t seed);
 
 }  // namespace priorfit

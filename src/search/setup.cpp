@@ -71,8 +71,11 @@ Split choose_split(const Dataset& data, const FitOptions& options, const Config&
   // fold.
   const bool text = data.features.columns() == 0;
   if (text) automatic = std::min(automatic, kTextFolds);
-  return split_dataset(data, {.folds = options.folds.value_or(automatic),
-                              .refit = options.refit || (text && options.validation == nullptr),
+  const size_t folds = options.folds.value_or(automatic);
+  // For the same size, many members of one fit each beat few of a fit for each fold.
+  const bool lean = text || ((options.max_latency || options.max_size) && folds > 1);
+  return split_dataset(data, {.folds = folds,
+                              .refit = options.refit || (lean && options.validation == nullptr),
                               .seed = options.seed});
 }
 
@@ -130,6 +133,21 @@ Setup::Setup(const Table& table, const FitOptions& given, const FitHooks& callba
   if (hooks->on_schema) hooks->on_schema(data.schema);
   leaks = find_leaks(data, pool);
   for (size_t i = 0; i < leaks.size() && hooks->warn; ++i) hooks->warn(leaks[i]);
+}
+
+const Metric& Setup::blending_metric() const {
+  // These move in jumps, and one on labels not at all while a rare class is never predicted.
+  const bool jumps = metric->on_labels || metric->name == "roc_auc";
+  return jumps ? find_metric("log_loss", data.schema.target.task) : *metric;
+}
+
+Criteria Setup::criteria() const {
+  const auto judge = [this](const Metric& by) {
+    return [this, &by](const Matrix& predictions) { return by.loss(outcomes(predictions)); };
+  };
+  return {.loss = judge(*metric),
+          .blend_loss = judge(blending_metric()),
+          .load = [this](const StagePtr& member) { return footprint.load_of(member); }};
 }
 
 void Setup::summarize() {

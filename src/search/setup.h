@@ -7,10 +7,11 @@
 #include "base/thread_pool.h"
 #include "features/text/tfidf.h"
 #include "learners/learner.h"
-#include "metrics/ensemble.h"
 #include "metrics/metrics.h"
 #include "priorfit/fit.h"
+#include "search/footprint.h"
 #include "search/lineup.h"
+#include "search/schedule.h"
 
 namespace priorfit {
 
@@ -43,15 +44,16 @@ struct Setup {
             .fold_ends = fold_ends,
             .blocks = blocks};
   }
-  Judge judge(const Metric& by) const {
-    return [this, &by](const Matrix& predictions) { return by.loss(outcomes(predictions)); };
-  }
+  /// What blends are chosen by: `metric`, unless log loss is a steadier guide to it.
+  const Metric& blending_metric() const;
+  Criteria criteria() const;
 
   const FitOptions* options;
   const FitHooks* hooks;
   StopSignal stop;
   ThreadPool pool;
   Dataset data;
+  Footprint footprint{*options, data};
   TextCache texts{data, pool};
   std::vector<StagePtr> summaries;  ///< What made the features that stand for texts.
   Split split;

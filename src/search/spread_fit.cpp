@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "metrics/assessment.h"
@@ -57,14 +56,12 @@ std::optional<Spread> fit_spread(Setup& setup, const Matrix& predictions) {
   if (std::ranges::min(sample.blocks) < std::ranges::max(sample.blocks))
     sizes.groups = sample.blocks;
   const Split split = split_dataset(sizes, {.folds = 3});
-  const std::vector<TrialResult> results =
-      run_lineup({.data = &sizes, .split = &split, .pool = &setup.pool},
-                 Lineup({.portfolio = {difficulty_model(rows.size(), sizes.features.columns())}}),
-                 Budget(std::numeric_limits<double>::infinity(), {}, 1),
-                 [](const Matrix&) { return 0.0; }, setup.options->seed, {});
-  if (results.empty() || !results.front().snapshot.member) return std::nullopt;
+  const Snapshot fitted =
+      run_trial({.data = &sizes, .split = &split, .pool = &setup.pool},
+                difficulty_model(rows.size(), sizes.features.columns()), setup.options->seed)
+          .snapshot;
+  if (!fitted.member) return std::nullopt;
 
-  const Snapshot& fitted = results.front().snapshot;
   const double mean_root = std::reduce(sizes.labels.values.begin(), sizes.labels.values.end()) /
                            static_cast<double>(rows.size());
   Spread spread{.graph = Graph(fitted.member), .least_root = std::max(mean_root / 10, 1e-100)};

@@ -16,8 +16,8 @@
 namespace priorfit {
 namespace {
 
-/// Each holds megabytes of weights, and more add little.
-constexpr size_t kMostTextMembers = 5;
+/// Five to a blend: each holds megabytes of weights, and more add little.
+constexpr double kLeastTextLoad = 0.199;
 
 /// Blending may use a little of the margin that a time limit has, and must not delay a stop for
 /// long.
@@ -29,7 +29,7 @@ double blending_deadline(const Setup& setup) {
 
 /// On few rows, selection mostly fits noise. Votes for each family's best trial hold it back.
 std::vector<double> head_start(const Setup& setup, std::span<TrialResult* const> ranked) {
-  constexpr double kRowsPerVote = 600;
+  constexpr double kRowsPerVote = 300;
   constexpr double kMostVotes = 6;
   const double votes =
       std::min(kMostVotes, std::floor(kRowsPerVote / static_cast<double>(setup.labels.size())));
@@ -98,24 +98,27 @@ Jury::Jury(Setup& setup, std::span<TrialResult> results)
     if (result.snapshot.member) ranked_.push_back(&result);
   }
   if (ranked_.empty()) fail(setup, results);
-  // Best first, for ties: ROC AUC cannot tell a blend from one diluted with a constant.
+  // Best first, for ties: PR AUC cannot tell a blend from one diluted with a constant.
   std::ranges::stable_sort(
       ranked_, {}, [](const TrialResult* result) { return result->report.validation_loss; });
-  for (const TrialResult* result : ranked_) predictions_.push_back(&result->snapshot.predictions);
+  for (const TrialResult* result : ranked_) {
+    predictions_.push_back(&result->snapshot.predictions);
+    loads_.push_back(std::max(result->load, setup.reads_only_text() ? kLeastTextLoad : 0));
+  }
 }
 
-std::vector<double> Jury::select(Outcomes rows, std::span<const Matrix* const> predictions) const {
+std::vector<double> Jury::select(Outcomes rows, std::span<const Matrix* const> predictions,
+                                 double capacity) const {
   const FitOptions& options = *setup_->options;
   if (options.from) return recipe_weights(*options.from, ranked_);
   const bool best_only = options.rule == Rule::kBest;
-  // A metric on labels moves in jumps, and not at all while a rare class is never predicted.
-  const Metric& metric = setup_->metric->on_labels && !best_only
-                             ? find_metric("log_loss", rows.target->task)
-                             : *setup_->metric;
+  const Metric& metric = best_only ? *setup_->metric : setup_->blending_metric();
   const EnsembleRule rule{
       .steps = best_only ? 1 : kEnsembleSteps,
-      .most_members = setup_->reads_only_text() ? kMostTextMembers : predictions.size(),
-      .head_start = best_only ? std::vector<double>() : head_start(*setup_, ranked_),
+      .loads = loads_,
+      .capacity = std::max(capacity, std::ranges::min(loads_)),
+      .head_start = best_only || setup_->footprint.limited() ? std::vector<double>()
+                                                             : head_start(*setup_, ranked_),
       .out_of_time = [this] { return setup_->stop.clock.seconds() > deadline_; }};
   const Judge judge = [&](const Matrix& blend) {
     Outcomes judged = rows;
@@ -125,12 +128,13 @@ std::vector<double> Jury::select(Outcomes rows, std::span<const Matrix* const> p
   return select_ensemble(predictions, judge, rule, setup_->pool).weights;
 }
 
-Verdict Jury::decide() const {
-  return decide(setup_->outcomes(*predictions_.front()), predictions_);
+Verdict Jury::decide(double capacity) const {
+  return decide(setup_->outcomes(*predictions_.front()), predictions_, capacity);
 }
 
-Verdict Jury::decide(Outcomes rows, std::span<const Matrix* const> predictions) const {
-  Verdict verdict{.weights = select(rows, predictions)};
+Verdict Jury::decide(Outcomes rows, std::span<const Matrix* const> predictions,
+                     double capacity) const {
+  Verdict verdict{.weights = select(rows, predictions, capacity)};
   if (rows.target->task == Task::kRegression) return verdict;
   Matrix blend = verdict.apply(predictions);
   rows.predictions = &blend;
@@ -163,7 +167,7 @@ double Jury::optimism() const {
                          Half(std::move(second), predictions_)};
   std::array<Verdict, 2> verdicts;
   setup_->pool.for_each(2, [&](size_t i) {
-    verdicts.at(i) = decide(parts.at(i).outcomes(), parts.at(i).predictions);
+    verdicts.at(i) = decide(parts.at(i).outcomes(), parts.at(i).predictions, 1);
   });
   double gap = 0;
   std::vector<double> disagreements(ranked_.size());

@@ -33,13 +33,15 @@ class Jury {
   std::span<const Matrix* const> predictions() const { return predictions_; }
 
   /// Blends; then calibrates a classifier and tunes its threshold, where held-out rows show a gain.
-  Verdict decide() const;
+  /// The members' loads add up to `capacity` at most, unless the least is more.
+  Verdict decide(double capacity) const;
   /// How much better that verdict looks on the validation rows than it will on new ones.
   double optimism() const;
 
  private:
-  Verdict decide(Outcomes rows, std::span<const Matrix* const> predictions) const;
-  std::vector<double> select(Outcomes rows, std::span<const Matrix* const> predictions) const;
+  Verdict decide(Outcomes rows, std::span<const Matrix* const> predictions, double capacity) const;
+  std::vector<double> select(Outcomes rows, std::span<const Matrix* const> predictions,
+                             double capacity) const;
   double loss_of(const Verdict& verdict, Outcomes rows,
                  std::span<const Matrix* const> predictions) const;
   double shortlist_optimism(double noise) const;
@@ -48,6 +50,7 @@ class Jury {
   std::span<TrialResult> results_;
   std::vector<TrialResult*> ranked_;
   std::vector<const Matrix*> predictions_;
+  std::vector<double> loads_;
   double deadline_;
 };
 

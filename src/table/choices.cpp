@@ -22,17 +22,26 @@ std::optional<double> parse_quantity(std::string_view text, const TextMap<double
 
 }  // namespace
 
-double parse_duration(std::string_view text) {
-  const std::optional<double> seconds =
-      parse_quantity(text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
+double parse_duration(std::string_view text, std::string_view option) {
+  const std::optional<double> seconds = parse_quantity(text, {{"", 1},
+                                                              {"us", 1e-6},
+                                                              {fold_case("µs"), 1e-6},
+                                                              {"ms", 1e-3},
+                                                              {"s", 1},
+                                                              {"m", 60},
+                                                              {"min", 60},
+                                                              {"h", 3600}});
   if (!seconds) {
-    reject("--time takes a duration such as 500ms, 30s, 5m or 1h, not '{}'", printable(text));
+    reject("{} takes a duration such as 500ms, 30s, 5m or 1h, not '{}'", option, printable(text));
   }
   return *seconds;
 }
 
-size_t parse_size(std::string_view text) {
+size_t parse_size(std::string_view text, std::string_view option, double least) {
   const std::optional<double> bytes = parse_quantity(text, {{"", 1},
+                                                            {"k", 1e3},
+                                                            {"kb", 1e3},
+                                                            {"kib", 0x1p10},
                                                             {"m", 1e6},
                                                             {"mb", 1e6},
                                                             {"mib", 0x1p20},
@@ -41,8 +50,8 @@ size_t parse_size(std::string_view text) {
                                                             {"gib", 0x1p30},
                                                             {"t", 1e12},
                                                             {"tb", 1e12}});
-  if (!bytes || *bytes < 1e6 || *bytes > 1e18) {
-    reject("--memory takes a size such as 500MB or 4GB, not '{}'", printable(text));
+  if (!bytes || *bytes < least || *bytes > 1e18) {
+    reject("{} takes a size such as 500MB or 4GB, not '{}'", option, printable(text));
   }
   return static_cast<size_t>(*bytes);
 }

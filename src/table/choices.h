@@ -55,9 +55,10 @@ Choice parse_choice(std::string_view option, std::string_view word) {
 }
 
 /// Seconds, from text such as "30", "500ms" or "5m". Throws InputError.
-double parse_duration(std::string_view text);
+double parse_duration(std::string_view text, std::string_view option = "--time");
 
 /// Bytes, from text such as "500MB", "4G" or "1.5GiB". Throws InputError.
-size_t parse_size(std::string_view text);
+size_t parse_size(std::string_view text, std::string_view option = "--memory", double least = 1e6);
+inline size_t parse_max_size(std::string_view text) { return parse_size(text, "--max-size", 1e3); }
 
 }  // namespace priorfit

@@ -192,3 +192,17 @@ def test_bad_options_are_refused(options, message):
 def test_the_manual_lists_todays_hyperparameters(family):
     page = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     assert run("fit", "--list-params", family).stdout.split("\n", 2)[2] in page
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "laplace"])
+def test_weighing_columns_lets_a_kernel_ignore_noise(kernel):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(800, 15))).add_prefix("x")
+    frame["y"] = np.sin(frame["x0"]) + frame["x1"] * (1 + frame["x0"])
+    options = ("--model", "svm", "--param", "method=ridge", "--param", f"kernel={kernel}")
+    options += ("--folds", 2, "--test", save(frame[400:], "test.csv"))
+    plain, weighed = (
+        fit(save(frame[:400]), *options, "--param", f"weigh_columns={flag}")["test_loss"]
+        for flag in ("false", "true")
+    )
+    assert weighed < 0.8 * plain

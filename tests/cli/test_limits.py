@@ -114,3 +114,25 @@ def test_a_kill_leaves_the_old_output():
         process.stdin.flush()
         process.send_signal(signal.SIGKILL)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_model_file_keeps_to_max_size():
+    table = save(random_frame("multiclass"))
+    options = ("--k", 6, "--folds", 3, "--refit")
+    free = fit(table, *options)
+    size = Path("model.pfit").stat().st_size
+    for limit in (size // 2, size // 8):
+        assert fit(table, *options, "--max-size", limit)["blend_loss"] < 1.3 * free["blend_loss"]
+        assert Path("model.pfit").stat().st_size <= limit
+    assert "no model is within --max-size" in refusal(
+        "fit", table, "--target", "y", *options, "--max-size", "1KB"
+    )
+
+
+def test_max_latency_binds_only_where_the_blend_is_slower():
+    table = save(random_frame("binary"))
+    options = ("--k", 4, "--folds", 3, "--refit")
+    assert fit(table, *options, "--max-latency", "1s")["trials"] == fit(table, *options)["trials"]
+    command = ("fit", table, "--target", "y", *options, "--max-latency")
+    assert "no model is within --max-latency" in refusal(*command, "0.001us")
+    assert "--max-latency takes a duration" in refusal(*command, "soon")

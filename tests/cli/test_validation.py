@@ -111,3 +111,12 @@ def test_out_of_fold_predictions_follow_the_table():
     assert "also uses that file" in refusal(
         "fit", "table.csv", "--target", "y", "--oof", "table.csv"
     )
+
+
+@pytest.mark.parametrize(("columns", "least", "most"), [(2, 0.995, 1), (150, 0.85, 0.96)])
+def test_all_rows_get_credit_only_while_more_rows_still_help(columns, least, most):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(400, columns))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=3 * x.sum(axis=1) + rng.normal(size=400))
+    report = fit(save(frame), *small("linear"), "--folds", 4)
+    assert least < report["validation_loss"] / report["blend_loss"] <= most

@@ -137,9 +137,10 @@ TEST(Schedule, AFailedTrialIsReportedAndSkipped) {
   ThreadPool pool(1);
   std::vector<std::string> warnings;
   const Judge judge = [calls = 0](const Matrix&) mutable { return ++calls == 1 ? kMissing : 1.0; };
-  const auto results = run_lineup(
-      {.data = &data, .split = &split, .pool = &pool}, Lineup({.k = 2}), Budget(1e9, {}, 1), judge,
-      0, {.warn = [&](const std::string& message) { warnings.push_back(message); }});
+  const auto results =
+      run_lineup({.data = &data, .split = &split, .pool = &pool}, Lineup({.k = 2}),
+                 Budget(1e9, {}, 1), {.loss = judge}, 0,
+                 {.warn = [&](const std::string& message) { warnings.push_back(message); }});
   ASSERT_EQ(results.size(), 2);
   EXPECT_FALSE(results[0].snapshot.member);
   EXPECT_TRUE(results[1].snapshot.member);

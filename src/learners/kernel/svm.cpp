@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "learners/kernel/relevance.h"
 #include "learners/kernel/solvers.h"
 #include "learners/kernel/svm_space.h"
 #include "learners/path_trial.h"
@@ -116,20 +117,49 @@ class KernelPath final : public FoldPath {
     return model;
   }
 
+  /// Fills `gram_`, and returns the rows that it compares.
+  SupportRows compare_rows() {
+    const size_t rows = fold_.training.rows();
+    const double distance = rows > 1 ? mean_distance(fold_.training, params_.kernel) : 0;
+    gamma_ = static_cast<float>(params_.gamma_scale / std::max(distance, 1e-6));
+    SupportRows all = support_of(row_range(0, rows));
+    gram_.rows = rows;
+    gram_.stride = all.stride();
+    gram_.values.resize(rows * all.stride());
+    for (size_t i = 0; i < rows; ++i) {
+      all.similarities(fold_.training.view(), i, &gram_.values[i * gram_.stride]);
+    }
+    work_ += 2 * similarity_work(rows) * static_cast<double>(rows);
+    return all;
+  }
+
+  /// Scales each input by its relevance to a first, smooth fit.
+  void weigh_columns(const SupportRows& all) {
+    constexpr double kPenalty = 0.5;
+    std::vector<DualSolution> first;
+    for (const std::vector<double>& targets : targets_) {
+      work_ += first.emplace_back(solve_kernel_ridge(gram_, targets, kPenalty, {})).work;
+    }
+    const std::vector<double> factors = column_relevance(all, gram_, first);
+    work_ += 0.1e-9 * static_cast<double>(kProbedRows * all.values.size() * (2 + first.size()));
+    Scaling scaling = std::get<Scaling>(fold_.stage->operation);
+    for (size_t j = 0; j < factors.size(); ++j) {
+      const auto scale = [&]<typename Value>(Value& value) {
+        value = static_cast<Value>(value * factors[j]);
+      };
+      std::ranges::for_each(scaling.columns[j].values, scale);
+      scale(scaling.columns[j].missing);
+      std::ranges::for_each(fold_.training.column(j), scale);
+      std::ranges::for_each(fold_.validation.column(j), scale);
+    }
+    fold_.stage = make_stage(std::move(scaling));
+    compare_rows();
+  }
+
   void start() {
     const Rows rows = draw_rows(*table_, rows_->training, params_.max_rows, random_);
     fold_ = table_->fold(rows, rows_->validation, params_.encoding, random_.next());
-    const double distance = rows.size() > 1 ? mean_distance(fold_.training, params_.kernel) : 0;
-    gamma_ = static_cast<float>(params_.gamma_scale / std::max(distance, 1e-6));
-    const SupportRows all = support_of(row_range(0, rows.size()));
-    gram_ = {.rows = rows.size(),
-             .stride = all.stride(),
-             .values = std::vector<float>(rows.size() * all.stride())};
-    for (size_t i = 0; i < rows.size(); ++i) {
-      all.similarities(fold_.training.view(), i, &gram_.values[i * gram_.stride]);
-    }
-    work_ += 2 * similarity_work(rows.size()) * static_cast<double>(rows.size());
-
+    const SupportRows all = compare_rows();
     const size_t scores = table_->readout().scores();
     targets_.resize(scores);
     solutions_.resize(scores);
@@ -141,6 +171,7 @@ class KernelPath final : public FoldPath {
                                                    : target);
       }
     }
+    if (params_.weigh_columns) weigh_columns(all);
   }
 
   const ScaledTable* table_;

@@ -26,6 +26,8 @@ constexpr auto kParameters = std::to_array<Parameter>({
      "1 / the penalty. 0 follows a path from 0.25 up by factors of 4, and keeps the best."},
     {"epsilon", kReal, 0.1, {0, 10}, kDefault, {},
      "The error that SVR ignores, in standard deviations of the target."},
+    {"weigh_columns", kFlag, 0, {0, 1}, kUniform, {0, 1},
+     "Scale each input by how much a first fit depends on it."},
     {"max_rows", kInteger, 3000, {2, 10'000}, kDefault, {},
      "A fold with more training rows learns from a sample."},
     choice("scaling", kScalings, "standard", "Of numbers.", kUniform),
@@ -48,6 +50,7 @@ SvmParams read_svm_params(const Params& params) {
           .gamma_scale = given.get("gamma_scale"),
           .c = given.get("C"),
           .epsilon = given.get("epsilon"),
+          .weigh_columns = given.get<bool>("weigh_columns"),
           .max_rows = given.get<size_t>("max_rows"),
           .scaling = given.get<ScalingMethod>("scaling"),
           .encoding = given.get<Encoding>("encoder")};
@@ -55,8 +58,11 @@ SvmParams read_svm_params(const Params& params) {
 
 Params draw_svm(size_t id) {
   if (id == 0) {
-    return {
-        {"method", "ridge"}, {"kernel", "laplace"}, {"gamma_scale", 0.7}, {"scaling", "robust"}};
+    return {{"method", "ridge"},
+            {"kernel", "laplace"},
+            {"gamma_scale", 0.7},
+            {"scaling", "robust"},
+            {"weigh_columns", true}};
   }
   if (id == 1) return {{"gamma_scale", 0.7}, {"scaling", "robust"}};
   Random random(derive_seed(4, id));

@@ -16,6 +16,7 @@ struct SvmParams {
   double gamma_scale = 1;
   double c = 0;  ///< Zero for a path.
   double epsilon = 0;
+  bool weigh_columns = false;
   size_t max_rows = 0;
   ScalingMethod scaling = ScalingMethod::kStandard;
   Encoding encoding = Encoding::kOneHot;

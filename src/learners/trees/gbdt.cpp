@@ -164,7 +164,8 @@ Family gbdt_family() {
           .estimate_work = estimate_gbdt_work,
           .hasten = hasten_gbdt,
           .make_learner = make_learner<GbdtLearner>,
-          .shorten = shorten_gbdt};
+          .shorten = shorten_gbdt,
+          .follow = follow_gbdt};
 }
 
 Family gbdt_prep_family() {
@@ -174,7 +175,8 @@ Family gbdt_prep_family() {
           .estimate_work = estimate_gbdt_prep_work,
           .hasten = hasten_gbdt_prep,
           .make_learner = make_learner<PrepLearner>,
-          .shorten = shorten_gbdt};
+          .shorten = shorten_gbdt,
+          .follow = follow_gbdt};
 }
 
 }  // namespace priorfit

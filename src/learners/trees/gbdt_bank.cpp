@@ -80,6 +80,23 @@ Params shorten_gbdt(Params params, double share) {
   return params;
 }
 
+Params follow_gbdt(Params params, const TrialReport* opening) {
+  constexpr double kOpeningLeaves = 24;
+  constexpr double kOpeningRate = 0.1;
+  if (opening == nullptr) {
+    params["num_leaves"] = kOpeningLeaves;
+    set_learning_rate(params, kOpeningRate);
+  } else if (opening->config.family.starts_with("gbdt")) {
+    const double path = opening->rounds *
+                        gbdt_space().value(opening->config.params, "learning_rate") *
+                        (opening->finished ? 1 : 2);
+    // Enough to make as many splits within twice the typical path.
+    const double leaves = std::min(128.0, std::floor(kOpeningLeaves * path / (2 * kTypicalPath)));
+    params["num_leaves"] = std::max(leaves, gbdt_space().value(params, "num_leaves"));
+  }
+  return params;
+}
+
 Params draw_gbdt_prep(size_t id) {
   Random random(derive_seed(3, id));
   Params params = draw_gbdt(id);

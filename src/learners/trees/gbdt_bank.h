@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "priorfit/config.h"
+#include "priorfit/model.h"
 #include "table/dataset.h"
 
 // The booster's built-in configs and what they cost; `Family` documents each function.
@@ -23,5 +24,9 @@ Params shorten_gbdt(Params params, double share);
 Params draw_gbdt_prep(size_t id);
 double estimate_gbdt_prep_work(const Params& params, const Dataset& data);
 Params hasten_gbdt_prep(Params params, double speedup);
+
+/// Opens with a quick booster of middling trees. If that needed many splits, small trees would
+/// crawl, so later ones get more leaves.
+Params follow_gbdt(Params params, const TrialReport* opening);
 
 }  // namespace priorfit

@@ -29,6 +29,13 @@ std::string Model::to_bytes() const {
   return file.finish({builder.GetBufferPointer(), builder.GetSize()});
 }
 
+size_t stored_size(const Graph& graph) {
+  Builder builder;
+  ContainerWriter file;
+  builder.Finish(write_stages(builder, file, graph));
+  return file.finish({builder.GetBufferPointer(), builder.GetSize()}).size();
+}
+
 void Model::save(const std::filesystem::path& path) const { write_file(path, to_bytes()); }
 
 Model load_bytes(std::string_view bytes) {

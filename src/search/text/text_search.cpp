@@ -38,7 +38,7 @@ class TextSearch {
         budget_.left() > kTrialsWorthAsking * cost_of(opening_text_configs().front(), 1)) {
       choice = search(path.empty() ? shipped_experts() : given);
     }
-    return std::move(tuner_).conclude(std::move(choice)).model;
+    return std::move(tuner_).conclude(choice).model;
   }
 
  private:

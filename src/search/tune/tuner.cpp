@@ -60,6 +60,7 @@ double Tuner::evaluate(const Config& proposed, double fidelity) {
   result.report.config = config;
   const bool needed = stored && is_candidate(result.report, fidelity);
   if (needed) result.snapshot = store_.load(key);
+  if (result.snapshot.member) result.load = setup_->footprint.load_of(result.snapshot.member);
   const bool runs = !stored || (needed && !result.snapshot.member);
   if (runs) {
     std::vector<TrialResult> ran = run(config, row_share);
@@ -77,10 +78,10 @@ double Tuner::evaluate(const Config& proposed, double fidelity) {
   return losses_[key] = rank_of(records_.back().report);
 }
 
-Tuned Tuner::conclude(std::string choice) && {
-  Model model = finish(*setup_, std::move(results_), std::move(choice));
+Tuned Tuner::conclude(const std::string& choice) && {
+  Model model = finish(*setup_, results_, choice);
   for (size_t i = 0; i < records_.size(); ++i) {
-    records_[i].report.weight = model.report().trials[i].weight;
+    records_[i].report.weight = results_[i].report.weight;
   }
   Params best = records_[best_.begin()->second].params;
   if (fidelity_ < 1 && setup_->hooks->warn) {
@@ -138,7 +139,7 @@ std::vector<TrialResult> Tuner::run(const Config& config, double row_share) {
   const FitHooks& hooks = *setup_->hooks;
   return run_lineup(
       problem, Lineup({.portfolio = {config}}), Budget(kInfinity, stop, setup_->pool.size()),
-      setup_->judge(*setup_->metric), setup_->options->seed,
+      setup_->criteria(), setup_->options->seed,
       {.warn = hooks.warn, .stop = hooks.stop, .upcoming = hooks.upcoming}, records_.size());
 }
 

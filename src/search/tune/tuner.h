@@ -29,7 +29,7 @@ class Tuner {
   /// The validation loss; infinite if the trial fails.
   double evaluate(const Config& proposed, double fidelity);
   /// `choice` goes into the model's report.
-  Tuned conclude(std::string choice = {}) &&;
+  Tuned conclude(const std::string& choice = {}) &&;
 
  private:
   bool is_candidate(const TrialReport& report, double fidelity) const;
