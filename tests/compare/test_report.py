@@ -39,9 +39,12 @@ def test_a_models_page(task):
     headings, text, drawn = shown("model.pfit", table="table.csv" if task == "binary" else None)
     assert {"Leaderboard and blend", "Loss against time", "Importance", "Effects"} < set(headings)
     assert ("Residuals" if task == "regression" else "Confusion") in headings
-    assert f"{found['validation_loss']:.4g}" in text
+    loss = found["validation_loss"]
+    expected = float(re.search(r"to be ([\d.]+)", text)[1])
+    assert expected == pytest.approx(1 - loss if task == "binary" else loss, rel=1e-3)
     assert "same is not used" in text
-    assert MARKUP[:27] in drawn
+    assert re.search(r"<script>alert.*….*\$ &  日本", drawn)
+    assert drawn.count("n = ") == len(headings) - 1
 
 
 def test_a_text_model_asks_for_a_table():
@@ -87,7 +90,8 @@ def test_a_comparisons_page():
     assert {"Critical difference", "Elo by regime", "Elo by group of tables", "Calibration"} < set(
         headings
     )
-    assert drawn.count("n = 8 ") == 6
+    assert drawn.count("n = 8 tables") == 5
+    assert "n = 1,200 rows of 8 classification tables" in drawn
     compare.run("set/<b>0.csv", models, "one", target="y", folds=3, inner=2)
     assert "Nadeau" in shown("one")[1]
 
@@ -117,3 +121,9 @@ def test_what_is_refused(model):
     assert ".html" in refusal("report", model, "--out", model)
     assert "not a run" in refusal("report", ".", "--out", "page.html")
     assert "baseline" in refusal("report", model, "--baseline", "a", "--out", "page.html")
+
+
+def test_a_figure_does_not_replace_an_input(model):
+    shutil.copy(model, "importance.svg")
+    assert "is an input" in refusal("report", "importance.svg", "--out", "a.html", "--figures", ".")
+    assert Path("importance.svg").read_bytes() == Path(model).read_bytes()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .._command import status_of
 from ..compare.cli import add_view_options
-from .writing import write
+from .writing import FIGURE_FORMATS, write
 
 
 def main(arguments: list[str]) -> int:
@@ -25,7 +25,7 @@ def main(arguments: list[str]) -> int:
     add(
         "--format",
         dest="figure_format",
-        choices=("svg", "png"),
+        choices=FIGURE_FORMATS,
         default="svg",
         help="of those figures; default: svg",
     )

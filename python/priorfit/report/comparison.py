@@ -5,30 +5,41 @@ from collections import Counter, defaultdict
 from ..compare.results import Results
 from ..compare.verdict import sample_size, verdict
 from . import comparison_figures as figures
-from .page import Page, Section
+from .page import Page, Section, counted, loss_name
 
 
 def _leaderboard(results: Results) -> Section:
     rows = [
         {
             "contender": row["name"],
+            "mean loss": results.losses[0, j] if results.on_folds else None,
             "mean rank": round(row["mean_rank"], 2),
             "loss ratio": row["loss_ratio"],
             "Elo": round(row["elo"]),
             "95% interval": "{:.0f} to {:.0f}".format(*row["elo_interval"])
-            if row["elo_interval"]
+            if row["elo_interval"] and row["name"] != results.baseline
             else None,
             "adjusted p against the best": row["p_against_best"],
             "seconds to fit": row["fit_seconds"],
         }
-        for row in results.leaderboard
+        for j, row in zip(results.ranking.order, results.leaderboard, strict=True)
     ]
+    loss = (
+        f"The loss is {loss_name(results.metrics[results.tables[0]])}, and its ratio is"
+        if results.on_folds
+        else "Loss ratios are geometric means, and relative"
+    )
     return Section(
         "Leaderboard",
-        f"Ratios are geometric means. {results.baseline} has 1 and an Elo of 1,000; "
+        f"{loss} to the baseline, {results.baseline}, whose Elo is fixed at 1000; "
         f"{sample_size(results)}.",
         rows=rows,
     )
+
+
+def _rating(elo: float, low: float, high: float) -> str:
+    """The baseline has no interval, nor has a group of one table."""
+    return f"{elo:.0f}" + f" ({low:.0f} to {high:.0f})" * bool(high - low >= 1)
 
 
 def _elo_tables(results: Results) -> list[Section]:
@@ -38,7 +49,7 @@ def _elo_tables(results: Results) -> list[Section]:
     }
     groups: list[dict[str, object]] = [
         {"contender": results.contenders[j]}
-        | {name: "{:.0f} ({:.0f} to {:.0f})".format(*elo[j]) for name, elo in by_group.items()}
+        | {name: _rating(*elo[j]) for name, elo in by_group.items()}
         for j in results.ranking.order
     ]
     best: dict[str, dict[str, object]] = defaultdict(dict)
@@ -66,7 +77,7 @@ def _findings(results: Results) -> list[Section]:
         _leaderboard(results),
         Section(
             "Critical difference",
-            "A bar joins contenders of which no two can be told apart.",
+            "A bar joins contenders of which no two can be told apart, by the verdict's tests.",
             figures.critical_difference(results),
         ),
         Section(
@@ -76,17 +87,19 @@ def _findings(results: Results) -> list[Section]:
         ),
         Section(
             "Rank distribution",
-            f"The number of {unit}s on which each contender took each place.",
+            f"The number of {unit}s on which each contender took each place. Ties are shared.",
             figures.rank_distribution(results),
         ),
         Section(
             "Time against gain",
-            "Times include tuning and preprocessing.",
+            "Up and left is better. Times include tuning and preprocessing. Twice the baseline's "
+            "loss, or more, is drawn at -100%.",
             figures.time_against_gain(results),
         ),
         Section(
             "Elo against latency",
-            "" if results.on_folds else "Lines are 95% intervals, from resampling the tables.",
+            "Up and left is better."
+            + " Grey lines are 95% intervals, from resampling the tables." * (not results.on_folds),
             figures.elo_against_latency(results),
         ),
         *_elo_tables(results),
@@ -99,19 +112,15 @@ def _findings(results: Results) -> list[Section]:
                 figure,
             )
         )
+    if results.on_folds:
+        return sections
     losses = [
-        {"table": table, "metric": results.metrics[table]}
+        {"table": table, "loss": loss_name(results.metrics[table])}
+        # The space keeps a contender named "table" from replacing that column.
         | {f"{results.contenders[j]} ": row[j] for j in results.ranking.order}
         for table, row in zip(results.tables, results.losses.tolist(), strict=True)
     ]
-    return [
-        *sections,
-        Section(
-            "Losses",
-            "Means over folds. A score of which more is better is taken from 1.",
-            rows=losses,
-        ),
-    ]
+    return [*sections, Section("Losses", "Means over folds; less is better.", rows=losses)]
 
 
 def _coverage(results: Results) -> list[Section]:
@@ -138,14 +147,14 @@ def _coverage(results: Results) -> list[Section]:
     return [
         Section(
             "Coverage",
-            f"Of {tables} tables, {len(results.tables)} were finished by every contender that is "
-            "shown.",
+            f"The figures use {len(results.tables)} of {counted(tables, 'table')}: those that "
+            "every contender in them finished.",
             rows=counts,
             items=left_out,
         ),
         Section(
             "Failures",
-            "" if failures else "No cell failed, and every one did better than a constant.",
+            "" if failures else "No cell failed, or did as badly as a constant.",
             rows=failures,
         ),
     ]

@@ -20,6 +20,7 @@ from .drawing import (
     plain_log,
     reliability,
 )
+from .page import counted, loss_name, number
 
 
 def _names(results: Results) -> list[str]:
@@ -32,8 +33,8 @@ def against_baseline(results: Results) -> Figure:
         losses = results.fold_losses(results.tables[0]) + 1e-12
         ratios = losses / losses[:, [results.contenders.index(results.baseline)]]
     figure, axes = listing(
-        _names(results),
         sample_size(results),
+        _names(results),
         xscale="log",
         xlabel=f"loss over that of {label(results.baseline)} (less is better)",
     )
@@ -64,19 +65,21 @@ def critical_difference(results: Results) -> Figure:
     ranking, names = results.ranking, _names(results)
     merits = [ranking.merits[j] for j in ranking.order]
     low, high = (merits[0], merits[-1]) if results.on_folds else (1, len(names))
-    span = (high - low) or 1
+    high = high if high > low else low + 1
+    span = high - low
     half, bars = math.ceil(len(names) / 2), 0.5 * len(ranking.groups)
-    figure, axes = new_axes(1.2 + 0.26 * (half + bars), sample_size(results), yticks=[])
-    axes.set(xlim=(low - 0.55 * span, high + 0.55 * span), ylim=(half + bars + 0.8, 0))
+    figure, axes = new_axes(sample_size(results), 1.2 + 0.26 * (half + bars), yticks=[])
+    axes.set(xlim=(low - 0.8 * span, high + 0.8 * span), ylim=(half + bars + 0.8, 0))
     axes.set_xticks(
         np.linspace(low, high, 4)
         if results.on_folds
         else range(1, len(names) + 1, 1 + len(names) // 16)
     )
-    axes.xaxis.set_major_formatter("{x:.3g}")
+    axes.xaxis.set_major_formatter(lambda tick, _: number(tick))
     axes.xaxis.set_ticks_position("top")
     axes.xaxis.set_label_position("top")
-    axes.set_xlabel("mean loss" if results.on_folds else "mean rank")
+    merit_name = loss_name(results.metrics[results.tables[0]]) if results.on_folds else "rank"
+    axes.set_xlabel(f"mean {merit_name} (less is better)")
     axes.spines[:].set_visible(False)
     axes.spines["top"].set(visible=True, bounds=(low, high))
     for position, (name, merit) in enumerate(zip(names, merits, strict=True)):
@@ -85,9 +88,9 @@ def critical_difference(results: Results) -> Figure:
         end = low - 0.03 * span if left else high + 0.03 * span
         axes.plot([merit, merit, end], [0, level, level], color=GREY, linewidth=0.9)
         axes.text(
-            end,
+            end + (-0.01 if left else 0.01) * span,
             level,
-            f" {label(name, 24)} ({merit:.3g}) ",
+            f"{label(name, 26)} ({number(merit) if results.on_folds else f'{merit:.2f}'})",
             ha="right" if left else "left",
             va="center",
         )
@@ -102,43 +105,40 @@ def rank_distribution(results: Results) -> Figure:
     # Tied contenders share the places that they span.
     ties = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2, keepdims=True)
     counts = ((np.abs(ranks[:, :, None] - places) < ties / 2) / ties).sum(axis=0)
-    figure, axes = listing(_names(results), sample_size(results), xlabel="rank")
-    heat_map(axes, counts, places.tolist(), ".2g" if counts.max() < 100 else ".0f")
+    figure, axes = listing(sample_size(results), _names(results), xlabel="rank")
+    heat_map(axes, counts.round(1), places.tolist(), "g" if counts.max() < 100 else ".0f")
     return figure
 
 
 def time_against_gain(results: Results) -> Figure:
     rows = results.leaderboard
-    figure, axes = new_axes(
-        4.2,
+    figure, axes = named_points(
         sample_size(results),
+        _names(results),
+        [row["fit_seconds"] for row in rows],
+        [100 * (1 - min(row["loss_ratio"], 2)) for row in rows],
         xlabel="median seconds to fit one fold",
         ylabel=f"% less loss than {label(results.baseline)}",
     )
     axes.axhline(0, color=GREY, linewidth=0.8)
-    named_points(
-        axes,
-        _names(results),
-        [row["fit_seconds"] for row in rows],
-        [100 * (1 - row["loss_ratio"]) for row in rows],
-    )
     return figure
 
 
 def elo_against_latency(results: Results) -> Figure:
     rows = results.leaderboard
-    figure, axes = new_axes(
-        4.2,
+    latencies = [1e6 * row["row_seconds"] for row in rows]
+    figure, axes = named_points(
         sample_size(results),
+        _names(results),
+        latencies,
+        [row["elo"] for row in rows],
         xlabel="median microseconds to predict a row, in a batch",
         ylabel="Elo",
     )
-    latencies = [1e6 * row["row_seconds"] for row in rows]
     if not results.on_folds:
         axes.vlines(
-            latencies, *np.transpose([row["elo_interval"] for row in rows]), color=BLUE, alpha=0.3
+            latencies, *np.transpose([row["elo_interval"] for row in rows]), color=GREY, alpha=0.6
         )
-    named_points(axes, _names(results), latencies, [row["elo"] for row in rows])
     return figure
 
 
@@ -149,7 +149,9 @@ def calibration(results: Results) -> Figure | None:
         return None
     ece = dict(zip(results.contenders, np.nanmean(results.outcomes("ece"), axis=0), strict=True))
     names = [name for name in _names(results) if not name.startswith("rank=")]
-    figure, grid = panels([f"{label(name, 18)}, ECE {ece[name]:.3f}" for name in names], 4)
+    rows = sum(len(results.store.truth(table)[0]) for table in tables)
+    size = f"n = {rows:,} rows of {counted(len(tables), 'classification table')}"
+    figure, grid = panels(size, names, 4)
     for name, axes in zip(names, grid, strict=True):
         share, predicted, actual = np.transpose(
             [one for table in tables for one in results.finished[table][name].bins]
@@ -158,13 +160,7 @@ def calibration(results: Results) -> Figure | None:
         sums = np.array([np.bincount(tenths, share * values) for values in (1, predicted, actual)])
         sums = sums[:, sums[0] > 0]
         reliability(axes, sums[1] / sums[0], sums[2] / sums[0], sums[0] / len(tables))
-    figure.suptitle(
-        f"n = {len(tables)} classification table{'s' * (len(tables) > 1)}",
-        x=0.99,
-        ha="right",
-        color=GREY,
-        size=9,
-    )
-    figure.supxlabel("probability of the likeliest class", size=9)
-    figure.supylabel("how often it was right", size=9)
+        axes.text(0.04, 0.92, f"ECE {ece[name]:.3f}")
+    figure.supxlabel("probability of the likeliest class")
+    figure.supylabel("how often it was right")
     return figure

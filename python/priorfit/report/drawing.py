@@ -4,6 +4,8 @@ import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
+from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib import rc_context
@@ -32,6 +34,9 @@ def styled() -> Iterator[None]:
                 "axes.titlesize": 9,
                 "axes.spines.top": False,
                 "axes.spines.right": False,
+                "figure.constrained_layout.hspace": 0.08,
+                "figure.labelsize": 9,
+                "axes.formatter.useoffset": False,
                 "legend.frameon": False,
                 "savefig.dpi": 150,
             }
@@ -42,33 +47,48 @@ def styled() -> Iterator[None]:
         yield
 
 
+def _fitting(text: str, most: int) -> str:
+    """Its start, up to a width in Latin letters."""
+    widths = accumulate(1 + (east_asian_width(letter) in "WF") for letter in text)
+    return text[: sum(width <= most for width in widths)]
+
+
 def label(text: object, most: int = 28) -> str:
-    """Short, and without the control characters that XML forbids."""
+    """Short, and without the control characters that XML forbids. Similar names tend to differ at
+    their ends, so it is the middle that goes."""
     plain = "".join(letter if letter.isprintable() else " " for letter in str(text))
-    return plain if len(plain) <= most else f"{plain[: most - 1]}…"
+    if _fitting(plain, most) == plain:
+        return plain
+    return f"{_fitting(plain, most // 2)}…{_fitting(plain[::-1], (most - 1) // 2)[::-1]}"
 
 
-def new_axes(height: float = 3.8, title: str = "", **settings: object) -> tuple[Figure, Axes]:
+def _new_figure(height: float, size: str) -> Figure:
+    """`size` is its n, which must be in a figure that is saved alone too."""
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure.suptitle(size, x=0.99, ha="right", color=GREY, size=9)
+    return figure
+
+
+def new_axes(size: str, height: float = 3.8, **settings: object) -> tuple[Figure, Axes]:
+    figure = _new_figure(height, size)
     axes = figure.subplots()
-    axes.set_title(title, loc="right", color=GREY)
     axes.set(**settings)
     return figure, axes
 
 
-def listing(names: Sequence[object], title: str = "", **settings: object) -> tuple[Figure, Axes]:
+def listing(size: str, names: Sequence[object], **settings: object) -> tuple[Figure, Axes]:
     """Axes with a line for each name, at 0, 1, 2... from the top."""
-    figure, axes = new_axes(1.1 + 0.27 * len(names), title, **settings)
+    figure, axes = new_axes(size, 1.1 + 0.27 * len(names), **settings)
     axes.set_yticks(range(len(names)), [label(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
     return figure, axes
 
 
 def panels(
-    titles: Sequence[object], columns: int = 3, share_y: bool = False
+    size: str, titles: Sequence[object], columns: int = 3, share_y: bool = False
 ) -> tuple[Figure, list[Axes]]:
-    rows = math.ceil(len(titles) / columns)
-    figure = Figure(figsize=(WIDTH, 0.4 + 2.1 * rows), layout="constrained")
+    rows, columns = math.ceil(len(titles) / columns), min(columns, len(titles))
+    figure = _new_figure(0.8 + 2.1 * rows, size)
     found: list[Axes] = []
     for position, title in enumerate(titles, start=1):
         found.append(
@@ -76,46 +96,45 @@ def panels(
                 rows, columns, position, sharey=found[0] if share_y and found else None
             )
         )
-        found[-1].set_title(label(title, 34))
+        found[-1].set_title(label(title, 96 // columns))
     return figure, found
 
 
-def plain_log(axis: Axis) -> None:
+def whole_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+
+
+def plain_log(axis: Axis, most: int = 8) -> None:
     """Ticks for a logarithmic axis. The usual ones are formulas, which are turned off."""
     low, high = sorted(axis.get_view_interval())
     decades = math.log10(high / low)
     if decades < 0.7:
-        axis.set_major_locator(MaxNLocator(5))
+        axis.set_major_locator(MaxNLocator(5, steps=(1, 2, 5, 10)))
     else:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.5 else (1,)))
+        subs = (1, 2, 5) if 3 * decades < most else (1, 3) if 2 * decades < most else (1,)
+        axis.set_major_locator(LogLocator(subs=subs, numticks=most + 1))
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(NullFormatter())
 
 
-def named_points(axes: Axes, names: Sequence[str], x: ArrayLike, y: ArrayLike) -> None:
-    """On a logarithmic x axis. A name moves down until it covers no other."""
-    axes.plot(x, y, "o", color=BLUE)
-    axes.set_xscale("log")
-    axes.margins(x=0.2, y=0.1)
-    axes.autoscale_view()
-    plain_log(axes.xaxis)
-    points = np.column_stack([np.asarray(x), np.asarray(y)])
-    places = axes.transData.transform(points) * 72 / axes.figure.dpi
-    taken: list[tuple[float, float, float]] = []
-    for i in np.argsort(-places[:, 1]):
-        text, (left, level) = label(names[i]), places[i]
-        right = left + 5.2 * len(text) + 6
-        for other_left, other_right, other_level in taken:
-            if left < other_right and other_left < right and level > other_level - 10:
-                level = other_level - 10
-        taken.append((left, right, level))
+def named_points(
+    size: str, names: Sequence[str], x: Sequence[float], y: Sequence[float], **settings: object
+) -> tuple[Figure, Axes]:
+    """On a logarithmic x axis. Points crowd, so their names stand in a column, joined by lines."""
+    figure, axes = new_axes(size, max(3.8, 1 + 0.22 * len(names)), xscale="log", **settings)
+    for place, i in enumerate(np.argsort(y)):
+        color = f"C{place % 10}"
+        axes.plot(x[i], y[i], "o", color=color, zorder=4)
         axes.annotate(
-            text,
-            tuple(points[i]),
-            (6, level - places[i, 1]),
-            textcoords="offset points",
+            label(names[i]),
+            (x[i], y[i]),
+            (1.04, (place + 0.5) / len(names)),
+            textcoords="axes fraction",
             va="center",
+            arrowprops={"arrowstyle": "-", "color": color, "alpha": 0.4, "relpos": (0, 0.5)},
         )
+    plain_log(axes.xaxis)
+    return figure, axes
 
 
 def heat_map(axes: Axes, values: ArrayLike, columns: Sequence[object], cell: str = "") -> None:
@@ -123,10 +142,11 @@ def heat_map(axes: Axes, values: ArrayLike, columns: Sequence[object], cell: str
     matrix = np.asarray(values, float)
     axes.imshow(matrix, cmap="Blues", aspect="auto", vmin=0, interpolation="none")
     texts = [label(name) for name in columns]
-    turned = sum(map(len, texts)) > 70
-    axes.set_xticks(
-        range(len(texts)), texts, rotation=60 * turned, ha="right" if turned else "center"
-    )
+    widest = max(map(len, texts))
+    axes.set_xticks(range(len(texts)), texts)
+    if widest > 2 and widest * len(texts) > 70:
+        axes.set_xticks(range(len(texts)), texts, rotation=60, ha="right", rotation_mode="anchor")
+        axes.figure.set_figheight(axes.figure.get_figheight() + 0.06 * widest)
     for row, column in np.argwhere(matrix) if cell else ():
         dark = matrix[row, column] > 0.6 * matrix.max()
         axes.text(
@@ -135,6 +155,7 @@ def heat_map(axes: Axes, values: ArrayLike, columns: Sequence[object], cell: str
             format(matrix[row, column], cell),
             ha="center",
             va="center",
+            size=min(9, 170 / len(texts)),
             color="w" if dark else "k",
         )
 
@@ -144,3 +165,4 @@ def reliability(axes: Axes, predicted: ArrayLike, actual: ArrayLike, shares: Arr
     axes.plot(predicted, actual, color=BLUE)
     axes.scatter(predicted, actual, 6 + 150 * np.asarray(shares), BLUE, clip_on=False)
     axes.set(xlim=(0, 1), ylim=(0, 1))
+    axes.locator_params(nbins=5)

@@ -4,7 +4,9 @@ import csv
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
+from .._core import tiers
 from .._files import Json, PathName, reading
 from ..meta import studies
 from ..meta.banks import by_id
@@ -13,13 +15,14 @@ from ..meta.grids import Grid
 from ..meta.portfolios import read_portfolio
 from ..meta.scores import Scores
 from ..meta.selection import climb
-from .drawing import BLUE, ORANGE, heat_map, listing, panels
-from .page import Page, Section
+from .drawing import BLUE, ORANGE, heat_map, listing, panels, whole_ticks
+from .page import Page, Section, counted
 from .study_figure import study_figure
 from .trials import hyperparameter_panels
 
 _REPETITIONS = 200
 _SLOW_REPETITIONS = 10
+_BARS = "Bars are 95% intervals for the draw of the random sets, not for that of the tasks."
 
 
 def _scaling(scores: Scores, k: int) -> Section:
@@ -27,10 +30,19 @@ def _scaling(scores: Scores, k: int) -> Section:
     train, held = scores.take(tasks % 2 == 0), scores.take(tasks % 2 == 1)
     findings = list(studies.scaling(Contest(held, None, _SLOW_REPETITIONS), train, k))
     note = (
-        f"{k} configs are selected on up to {len(train.names)} tasks, and scored on n = "
-        f"{len(held.names)} others."
+        f"Sets of {k} are selected from more and more configs, or on up to "
+        f"{counted(len(train.names), 'task')}, and scored on the other tasks. {_BARS}"
     )
-    return Section("Scaling", note, study_figure("scaling", findings))
+    size = f"n = {counted(len(held.names), 'task')}"
+    return Section("Scaling", note, study_figure("scaling", findings, size))
+
+
+def _mean_ranks(losses: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of configs, over tasks. Ties share their ranks."""
+    ends = [
+        np.searchsorted(np.sort(task), task, side) for task in losses for side in ("left", "right")
+    ]
+    return np.asarray(np.mean(ends, axis=0) + 0.5)
 
 
 def grid_page(folder: Path, portfolio: PathName | None) -> Page:
@@ -43,35 +55,33 @@ def grid_page(folder: Path, portfolio: PathName | None) -> Page:
     selected = given.ids if given else climb(scores, k)
     contest = Contest(scores, None, _REPETITIONS)
     win = contest.win_rate(selected)
-    ladder = study_figure("ladder", list(studies.ladder(contest, k)))
+    ladder = study_figure(
+        "ladder", list(studies.ladder(contest, k)), f"n = {counted(tasks, 'task')}"
+    )
     sections = [
         Section(
             "Ladder",
-            f"Random search with more and more configs, against its own first {k}; n = {tasks} "
-            "tasks.",
+            f"Random search with more and more configs, against its own first {k}. {_BARS}",
             ladder,
         )
     ]
     sections += [_scaling(scores, k)] if tasks > 1 else []
     bank = by_id(grid.bank())
-    ranks = (np.argsort(np.argsort(scores.test, axis=1), axis=1) + 1).mean(axis=0)
+    ranks = _mean_ranks(scores.test)
     known = {int(i): float(rank) for i, rank in zip(scores.ids, ranks, strict=True) if i in bank}
     sections += hyperparameter_panels(
         "Selected against sampled hyperparameters",
-        f"n = {len(known)} configs. The selected ones are red.",
+        "A dot for each config of the bank. The selected ones are red.",
         [bank[i].params for i in known],
         list(known.values()),
         [i in selected for i in known],
         "mean rank over tasks",
     )
-    which = (
-        f"The portfolio's {len(selected)} configs"
-        if given
-        else f"{k} configs selected on these same tasks, which flatters them,"
-    )
+    which = "The portfolio" if given else "A selection on these same tasks, which flatters it,"
     lead = (
-        f"{configs:,} configs were fitted on {tasks:,} tasks. {which} beat random sets on "
-        f"{win.rate:.1%} ± {win.task_margin:.1%} of tasks."
+        f"The grid has {counted(configs, 'config')} on {counted(tasks, 'task')}. {which} has "
+        f"{counted(len(selected), 'config')}, and beats a random set of as many on {win.rate:.1%} "
+        f"of tasks (± {win.task_margin:.1%}, a 95% interval over tasks)."
     )
     return Page(f"Grid: {folder.resolve().name}", lead, sections)
 
@@ -89,18 +99,23 @@ def _read(path: Path) -> list[Json]:
 
 def _curves(curves: list[Json]) -> Section:
     names = list(dict.fromkeys(row["held_out"] for row in curves))
-    figure, grid = panels([f"without {name}" for name in names])
+    figure, grid = panels(
+        f"n = {counted(len(names), 'expert')}", [f"without {name}" for name in names]
+    )
     for name, axes in zip(names, grid, strict=True):
         own = [row for row in curves if row["held_out"] == name]
-        for side, key, color in ((axes, "loss", BLUE), (axes.twinx(), "accuracy", ORANGE)):
+        right = axes.twinx()
+        right.set_ylim(0, 1.05)
+        whole_ticks(axes.xaxis)
+        for side, key, color in ((axes, "loss", BLUE), (right, "accuracy", ORANGE)):
             side.plot(
                 [row["iteration"] for row in own], [row[key] for row in own], ".-", color=color
             )
             side.tick_params(axis="y", labelcolor=color, labelsize=7)
-    figure.supxlabel("iteration", size=9)
+    figure.supxlabel("iteration")
     return Section(
         "Learning curves",
-        f"n = {len(names)} experts. Blue is the Q-network's loss, and red the accuracy of its "
+        "Blue is the Q-network's loss, and red the accuracy of its "
         "choice on the set that it never saw.",
         figure,
     )
@@ -108,11 +123,16 @@ def _curves(curves: list[Json]) -> Section:
 
 def _profiles(profiles: list[Json]) -> Section:
     features = list(profiles[0])[1:]
-    figure, axes = listing([row["dataset"] for row in profiles])
-    figure.set_figheight(figure.get_figheight() + 1.5)
-    heat_map(axes, [[row[name] for name in features] for row in profiles], features)
+    values = np.array([[row[name] for name in features] for row in profiles])
+    spans = np.ptp(values, axis=0)
+    figure, axes = listing(
+        f"n = {len(profiles)} sets and variants", [row["dataset"] for row in profiles]
+    )
+    heat_map(axes, (values - values.min(axis=0)) / np.where(spans, spans, 1), features)
     return Section(
-        "Meta-feature profiles", f"n = {len(profiles)} sets and variants. Darker is larger.", figure
+        "Meta-feature profiles",
+        "Each meta-feature runs from white at its least to dark at its most.",
+        figure,
     )
 
 
@@ -122,14 +142,26 @@ def experts_page(folder: Path) -> Page:
             _read(folder / f"{name}.csv") for name in ("held_out", "votes", "curves", "profiles")
         )
         regret = np.mean([row["regret"] for row in held_out])
+        means = {tier: np.mean([row[tier] for row in held_out]) for tier in tiers}
+        fixed = max(means, key=means.__getitem__)
+        chosen = np.mean([row[row["choice"]] for row in held_out])
         return Page(
             f"Experts: {folder.resolve().name}",
-            f"On {len(held_out)} sets that they never saw, the experts' choice of tier lost "
-            f"{regret:.4f} of accuracy on average against the best tier.",
+            f"On {len(held_out)} sets that they never saw, the experts' choices of tier have a "
+            f"mean accuracy of {chosen:.3f}. Always choosing {fixed} has {means[fixed]:.3f}, and "
+            f"the best tier for each set has {chosen + regret:.3f}.",
             [
-                Section("Held-out sets", "The accuracy of each tier.", rows=held_out),
+                Section(
+                    "Held-out sets",
+                    "Each tier's accuracy. Regret is the best less the chosen.",
+                    rows=held_out,
+                ),
                 _curves(curves),
                 _profiles(profiles),
-                Section("Votes", "Each expert's value for each tier.", rows=votes),
+                Section(
+                    "Votes",
+                    "The reward that each expert expects of each tier.",
+                    rows=votes,
+                ),
             ],
         )

@@ -2,36 +2,43 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from .._core import InputError, load
 from .._files import Json, PathName
 from .._reader import read_table
 from .drawing import BLUE, GREY, heat_map, label, listing, new_axes, panels, reliability
-from .page import Page, Section
+from .page import Page, Section, counted, is_score, loss_name, score
 from .trials import loss_against_work, loss_of, spelled_params
 
-_MOST_CLASSES = 15
+_MOST_CLASSES = 30
 _MOST_COLUMNS = 25
 _MOST_EFFECTS = 9
 _MOST_LINES = 6
 
 
 def _lead(report: Json) -> str:
-    text = f"Expect a {report['metric']} loss of {report['validation_loss']:.4g} on new rows"
+    metric = report["metric"]
+    text = (
+        f"It predicts {report['target']} ({report['task']}), and learnt from {report['rows']:,} "
+        f"rows. On new rows, expect its {metric} to be {score(metric, report['validation_loss'])}"
+    )
     if "baseline_loss" in report:
         if None not in report["validation_interval"]:
-            text += ", with a 95% interval of {:.4g} to {:.4g}".format(
-                *report["validation_interval"]
-            )
-        text += f". The best constant prediction has {report['baseline_loss']:.4g}"
-    return (
-        f"{text}. It predicts {report['target']} ({report['task']}), and learnt from "
-        f"{report['rows']:,} rows. Validation: {report['validation']}."
-    )
+            ends = sorted(report["validation_interval"], reverse=is_score(metric))
+            text += f", with a 95% interval of {' to '.join(score(metric, end) for end in ends)}"
+        text += f". The best constant prediction has {score(metric, report['baseline_loss'])}"
+    better = "more" if is_score(metric) else "less"
+    return f"{text}; {better} is better. Validation: {report['validation']}."
+
+
+def _size(report: Json) -> str:
+    return f"n = {report['rows']:,} rows; {report['validation']}"
 
 
 def _warnings(report: Json) -> Section:
@@ -42,20 +49,20 @@ def _warnings(report: Json) -> Section:
         items.append("The fit was interrupted.")
     for column in report["columns"]:
         if not column["used"]:
-            items.append(f"{column['name']} is not used: {column['reason']}")
+            items.append(f"{column['name']} is not used: {column['reason']}.")
         elif column.get("missing", 0) >= 0.25:
             items.append(f"{column['name']} is missing in about {column['missing']:.0%} of rows.")
     return Section("Data warnings", "" if items else "There are none.", items=items)
 
 
-def _leaderboard(in_order: list[Json]) -> Section:
+def _leaderboard(in_order: list[Json], metric: str) -> Section:
     numbered = [{"trial": number, **trial} for number, trial in enumerate(in_order, start=1)]
     trials = sorted(numbered, key=loss_of)
     rows = [
         {
             "trial": trial["trial"],
             "family": trial["family"],
-            "loss": trial["validation_loss"],
+            loss_name(metric): trial["validation_loss"],
             "weight": trial["weight"],
             "hyperparameters": trial["error"] or spelled_params(trial["params"]),
         }
@@ -65,13 +72,14 @@ def _leaderboard(in_order: list[Json]) -> Section:
         (trial for trial in trials if trial["weight"]), key=lambda trial: -trial["weight"]
     )
     figure, axes = listing(
+        f"n = {counted(len(members), 'member')}",
         [f"{trial['family']} (trial {trial['trial']})" for trial in members],
         xlabel="weight in the blend",
     )
     axes.barh(range(len(members)), [trial["weight"] for trial in members], color=BLUE)
     return Section(
         "Leaderboard and blend",
-        f"{len(members)} of {len(trials)} trials are in the blend.",
+        f"The blend has {len(members)} of {counted(len(trials), 'trial')}.",
         figure,
         rows,
     )
@@ -83,8 +91,7 @@ def _confusion(report: Json) -> Section:
         shares[pair["actual"], pair["predicted"]] = pair["share"]
     kept = np.sort(np.argsort(-shares.sum(axis=1), kind="stable")[:_MOST_CLASSES])
     names = [report["classes"][k] for k in kept]
-    figure, axes = listing(names, xlabel="predicted", ylabel="actual")
-    figure.set_figheight(figure.get_figheight() + 1)
+    figure, axes = listing(_size(report), names, xlabel="predicted", ylabel="actual")
     heat_map(axes, 100 * shares[np.ix_(kept, kept)], names, ".1f")
     return Section(
         "Confusion",
@@ -103,7 +110,7 @@ def _validation(report: Json) -> Iterator[Section]:
         for key in ("share", "predicted", "actual", "low", "high")
     )
     if report["task"] == "regression":
-        figure, axes = new_axes(xlabel="prediction", ylabel="target less prediction")
+        figure, axes = new_axes(_size(report), xlabel="prediction", ylabel="target less prediction")
         axes.fill_between(predicted, low, high, color=BLUE, alpha=0.15)
         axes.plot(predicted, actual - predicted, "o-", color=BLUE)
         axes.axhline(0, color=GREY, linewidth=0.8)
@@ -116,6 +123,7 @@ def _validation(report: Json) -> Iterator[Section]:
         return
     yield _confusion(report)
     figure, axes = new_axes(
+        _size(report),
         xlabel=f"probability of {label(report['positive'] or 'the likeliest class')}",
         ylabel="how often it was so",
     )
@@ -127,22 +135,41 @@ def _validation(report: Json) -> Iterator[Section]:
     )
 
 
+def _predictions(column: Json) -> NDArray[np.float64]:
+    """Its effect's values by outputs."""
+    return np.vstack([point["prediction"] for point in column["effect"]])
+
+
+def _tick(value: str | None, kind: str) -> str:
+    if value and kind == "number":
+        with suppress(ValueError):  # It may be spelt with a unit.
+            return f"{float(value):.6g}"
+    return label(value or "missing", 19 if kind == "date" else 14)
+
+
 def _draw_effect(axes: Axes, column: Json, outputs: dict[int, str]) -> None:
     points = column["effect"]
-    values = np.array([point["prediction"] for point in points]).reshape(len(points), -1)
+    values = _predictions(column)
     ordered = column["type"] in ("number", "date")
+    joined = [i for i, point in enumerate(points) if ordered and point["value"]]
     for output, name in outputs.items():
-        axes.plot(
-            values[:, output], "o-" if ordered else "o", markersize=3, label=f" {label(name, 16)}"
-        )
-    ticks = range(0, len(points), 1 + (len(points) - 1) // (6 if ordered else 12))
+        # A legend leaves out what starts with an underscore, hence the space.
+        (dots,) = axes.plot(values[:, output], "o", markersize=3, label=f" {label(name)}")
+        axes.plot(joined, values[joined, output], color=dots.get_color())
+    axes.set_xlim(-0.5, len(points) - 0.5)
+    # From the end, where the missing value is.
+    ticks = range(len(points) - 1, -1, -2 if len(joined) > 6 else -1)
     axes.set_xticks(
         ticks,
-        [label(points[i]["value"] or "missing", 12) for i in ticks],
+        [_tick(points[i]["value"], column["type"]) for i in ticks],
         rotation=45,
         ha="right",
         size=7,
     )
+
+
+def _leading(shown: list[Json], columns: list[Json]) -> str:
+    return f"n = {len(shown)} of {counted(len(columns), 'column')}, by importance"
 
 
 def _explanation(
@@ -150,6 +177,7 @@ def _explanation(
 ) -> Iterator[Section]:
     shown = columns[:_MOST_COLUMNS]
     figure, axes = listing(
+        _leading(shown, columns),
         [column["name"] for column in shown],
         xlabel="mean size of its contribution" + " to a probability" * bool(classes),
     )
@@ -157,27 +185,26 @@ def _explanation(
     yield Section("Importance", f"Shapley values of the whole blend, on {source}.", figure)
     if not (shown := [column for column in columns if column["effect"]][:_MOST_EFFECTS]):
         return
-    outputs = (
-        {classes.index(positive): positive}
-        if positive
-        else dict(enumerate(classes[:_MOST_LINES] or [""]))
+    note = (
+        "The mean prediction when every row is given one value. It describes the model, and need "
+        "not be a cause. Values are spaced evenly, not to scale."
     )
-    figure, grid = panels([column["name"] for column in shown], share_y=True)
+    swings = np.sum([np.ptp(_predictions(column), axis=0) for column in shown], axis=0)
+    lines = [classes.index(positive)] if positive else np.argsort(-swings)[:_MOST_LINES].tolist()
+    outputs = {output: classes[output] if classes else "" for output in sorted(lines)}
+    note += f" These {_MOST_LINES} classes move most." * (len(classes) > _MOST_LINES)
+    figure, grid = panels(
+        _leading(shown, columns), [column["name"] for column in shown], share_y=True
+    )
     for column, axes in zip(shown, grid, strict=True):
         _draw_effect(axes, column, outputs)
-    if classes:
-        figure.legend(
-            *grid[0].get_legend_handles_labels(),
-            loc="outside upper center",
-            ncols=_MOST_LINES,
-            title="probability of",
-        )
-    yield Section(
-        "Effects",
-        "The mean prediction when every row is given one value. It describes the model, and need "
-        "not be a cause.",
-        figure,
+    figure.supylabel(
+        f"probability of {label(positive or 'each class', 20)}" if classes else "prediction"
     )
+    if len(outputs) > 1:
+        figure.set_figheight(figure.get_figheight() + 0.5)
+        figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    yield Section("Effects", note, figure)
 
 
 def model_page(path: PathName, table: PathName | None) -> Page:
@@ -185,7 +212,7 @@ def model_page(path: PathName, table: PathName | None) -> Page:
     report = json.loads(model.describe())
     sections = [
         _warnings(report),
-        _leaderboard(report["trials"]),
+        _leaderboard(report["trials"], report["metric"]),
         loss_against_work(report["trials"], report["metric"], report.get("blend_loss")),
         *_validation(report),
     ]

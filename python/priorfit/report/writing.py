@@ -17,8 +17,10 @@ from .comparison import comparison_page
 from .drawing import styled
 from .meta_runs import experts_page, grid_page
 from .model import model_page
-from .page import Page
+from .page import Page, Section, number
 from .trials import LOG, tuning_page
+
+FIGURE_FORMATS = ("svg", "png")
 
 
 def _page_of(source: Path, options: dict[str, Any]) -> Page:
@@ -49,16 +51,29 @@ def _embedded(figure: Figure) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
-    return "" if value is None else value
+    return number(value) if isinstance(value, float) else "" if value is None else value
+
+
+def _columns(section: Section) -> dict[str, str]:
+    """The headings of the columns that hold anything, each with its class in the template."""
+    kinds = {}
+    for heading in section.rows[0]:
+        if values := [row[heading] for row in section.rows if row[heading] is not None]:
+            longest = max(len(str(value)) for value in values)
+            text = "short" if longest <= 30 else "long" if longest > 80 else ""
+            kinds[heading] = text if isinstance(values[0], str) else "number"
+    return kinds
 
 
 def _html(page: Page) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters |= {"embedded": _embedded, "cell": _cell}
+    environment.filters |= {"embedded": _embedded, "cell": _cell, "columns": _columns}
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     return template.render(page=page, version=version)
+
+
+def _file_name(section: Section) -> str:
+    return re.sub(r"\W+", "-", section.title.lower())
 
 
 def write(
@@ -76,18 +91,29 @@ def write(
     """
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"the page's name must end in .html, but is {out}")
-    if Path(out).resolve() in {
-        Path(path).resolve() for path in (source, options.get("table") or source)
-    }:
-        raise InputError(f"{out} is an input, and will not be overwritten")
+    if figure_format not in FIGURE_FORMATS:
+        raise InputError(f"a figure's format is svg or png, not {figure_format!r}")
+    if figures is not None and Path(figures).is_file():
+        raise InputError(f"the figures need a folder, but {figures} is a file")
     options = {key: value for key, value in options.items() if value}
+    inputs = {
+        Path(path).resolve()
+        for path in (source, options.get("table"), options.get("portfolio"))
+        if path
+    }
     with styled():
         page = _page_of(Path(source), options)
         if options:
             raise InputError(f"the option {min(options)} has no use for {source}")
+        files = {
+            Path(figures, f"{_file_name(section)}.{figure_format}"): section.figure
+            for section in page.sections
+            if figures is not None and section.figure is not None
+        }
+        for path in (Path(out), *files):
+            if path.resolve() in inputs:
+                raise InputError(f"{path} is an input, and will not be overwritten")
         write_text(out, _html(page))
-        for section in page.sections:
-            if figures is not None and section.figure is not None:
-                name = re.sub(r"\W+", "-", section.title.lower())
-                with replacing(Path(figures) / f"{name}.{figure_format}") as draft:
-                    section.figure.savefig(draft)
+        for path, figure in files.items():
+            with replacing(path) as draft:
+                figure.savefig(draft)
