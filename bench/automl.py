@@ -1,30 +1,26 @@
-"""Test loss of the whole `fit` command under a time limit, beside the folder's peers.csv."""
+"""Test loss of the whole `fit` command under time limits, beside the folder's peers.csv."""
 
-import json
-import subprocess
+import os
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from collection import BIN, Json, Table, read_rows, read_tables
+from collection import Json, Table, fit, read_rows, read_tables
 
-SECONDS = 10
+BUDGETS = os.environ.get("PRIORFIT_BUDGETS", "1,6,60").split(",")
+NOTABLY_WORSE = 1.05
 
 
-def fit(table: Table) -> Json:
+def timed_fit(table: Table, seconds: str) -> Json:
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "model.pfit"
-        command: list[str | Path] = [BIN / "priorfit", "fit", table.train, "--target", table.target]
-        command += ["--task", table.task, "--test", table.test, "--time", f"{SECONDS}s"]
         start = time.perf_counter()
-        done = subprocess.run(
-            [*command, "--out", model, "--json"], stdout=subprocess.PIPE, check=True
-        )
+        loss = fit(table, model, "--time", seconds)["test_loss"]
         return {
             "seconds": time.perf_counter() - start,
-            "loss": json.loads(done.stdout)["test_loss"],
+            "loss": loss,
             "megabytes": model.stat().st_size / 1e6,
         }
 
@@ -36,14 +32,14 @@ def clipped_ratio(ours: float, theirs: float) -> float:
     return min(max(ours / theirs, 2 / 3), 3 / 2) if theirs > 0 else 3 / 2
 
 
-def run(folder: Path) -> Json:
+def run_budget(folder: Path, seconds: str) -> Json:
     peer_losses: dict[str, dict[str, float]] = defaultdict(dict)
     for row in read_rows(folder / "peers.csv"):
         peer_losses[row["dataset"]][row["peer"]] = float(row["loss"])
     fits = []
     ratios: dict[str, list[float]] = defaultdict(list)
     for table in read_tables(folder):
-        fits.append(ours := fit(table))
+        fits.append(ours := timed_fit(table, seconds))
         line = f"{table.name:24} loss {ours['loss']:<10.5g} {ours['seconds']:5.2f} s"
         for peer, loss in peer_losses[table.name].items():
             ratios[peer].append(clipped_ratio(ours["loss"], loss))
@@ -52,7 +48,14 @@ def run(folder: Path) -> Json:
     return {
         "loss_ratio": {peer: geometric_mean(values) for peer, values in ratios.items()},
         "wins": {peer: sum(ratio < 1 for ratio in values) for peer, values in ratios.items()},
+        "notably_worse": {
+            peer: sum(ratio > NOTABLY_WORSE for ratio in values) for peer, values in ratios.items()
+        },
         "max_seconds": max(ours["seconds"] for ours in fits),
         "median_megabytes": median(ours["megabytes"] for ours in fits),
         "tables": len(fits),
     }
+
+
+def run(folder: Path) -> Json:
+    return {f"{seconds}s": run_budget(folder, seconds) for seconds in BUDGETS}

@@ -54,7 +54,7 @@ def read_tables(folder: Path) -> list[Table]:
 
 
 def priorfit(*arguments: object) -> str:
-    command = [BIN / "priorfit", *map(str, arguments)]
+    command = [str(word) for word in (BIN / "priorfit", *arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 

@@ -73,7 +73,7 @@ double train(QNetwork& network, const std::vector<std::tuple<TextProfile, size_t
 void bind_text(nb::module_& module) {
   module.attr("tiers") = std::vector<std::string>(kTiers.begin(), kTiers.end());
   module.attr("meta_features") = kMetaFeatures;
-  module.def("parse_duration", parse_duration);
+  module.def("parse_duration", [](std::string_view text) { return parse_duration(text); });
   module.def("tfidf", tfidf);
   module.def("profile_texts", profile);
   nb::class_<QNetwork>(module, "QNetwork")

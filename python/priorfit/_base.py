@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 
 from . import _progress, _tables
 from ._core import Fit, InputError, Model, Table, spell
-from ._reader import is_path, read_table
+from ._reader import is_path, is_table_file, read_table
 from ._rows import RowPicker
 from ._tables import TableLike
 from ._training import ROLES, Target, Training, positional_names
@@ -228,7 +228,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _run(self, training: Training, tuning: Mapping[str, object] | None = None) -> Fit:
         fit = Fit(training.options | {"tuning": tuning})
         self._adopt(_progress.run(fit, training.table, self.progress), training.target)
-        vars(self).pop("oof_", None)
+        self.__dict__.pop("oof_", None)
         if self.oof:
             self.oof_ = self._present(fit.take_oof())
         return fit
@@ -267,6 +267,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the model file, which `priorfit.load`, the command line, C++ and C all read."""
+        if is_table_file(path):
+            raise InputError(
+                f"cannot write {path}: that is a table's name; use an ending such as .pfit"
+            )
         self._fitted_model().save(path)
 
     def export(self, folder: str | PathLike[str]) -> None:

@@ -34,3 +34,8 @@ def read_table(
     for message in messages:
         warnings.warn(message, stacklevel=2)
     return Table.from_bytes(done.stdout)
+
+
+def is_table_file(path: str | PathLike[str]) -> bool:
+    endings = {".csv", ".tsv", ".arff", ".parquet", ".feather"}
+    return Path(path).is_file() and not endings.isdisjoint(Path(str(path).lower()).suffixes[-2:])

@@ -90,6 +90,8 @@ void check_outputs(const FitRequest& request) {
   if (!request.csv.keep.empty() && request.oof.empty() && request.predictions.empty()) {
     reject("--keep is for --oof and --predictions");
   }
+  check_result_name(request.predictions);
+  check_result_name(request.oof);
   const std::array outputs{&request.out, &request.predictions, &request.oof};
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (i > 0 && outputs.at(i)->empty()) continue;

@@ -58,6 +58,7 @@ void run_predict(const Request& request) {
   const std::unique_ptr<TableStream> stream = open_table(request.table, request.read);
   std::optional<AtomicFile> file;
   if (!request.out.empty()) {
+    check_result_name(request.out);
     check_output(request.out, {request.model, request.table});
     file.emplace(request.out);
   }
@@ -106,6 +107,7 @@ void run_explain(const Request& request) {
   const Model model = load(request.model);
   if (!request.out.empty()) {
     if (request.table.empty()) reject("--out takes the contributions of a table's rows; name one");
+    check_result_name(request.out);
     check_output(request.out, {request.model, request.table, request.background});
   }
   const TargetSchema& target = model.schema().target;

@@ -67,12 +67,23 @@ void check_output(const fs::path& output, std::initializer_list<std::string_view
       fs::exists(output) && !fs::is_regular_file(output) && !fs::is_directory(output);
   if (device) return;
   const AtomicFile trial_run(output);
-  for (const fs::path other : others) {
+  for (const std::string_view name : others) {
+    const fs::path other = name == "-" ? "/dev/stdin" : name;
     std::error_code unknown;
     if (!other.empty() && (fs::equivalent(output, other, unknown) ||
                            fs::weakly_canonical(fs::absolute(output)) ==
                                fs::weakly_canonical(fs::absolute(other), unknown))) {
       reject("cannot write {}: this command also uses that file", output.string());
+    }
+  }
+}
+
+void check_result_name(const fs::path& output) {
+  for (const char* ending : {".tsv", ".parquet", ".feather", ".arrow", ".xlsx", ".json", ".gz",
+                             ".bz2", ".zst", ".zip"}) {
+    if (is_word(output.extension().string(), ending)) {
+      reject("cannot write {}: results are plain CSV, so the name must not end in {}",
+             output.string(), ending);
     }
   }
 }

@@ -41,4 +41,7 @@ void add_csv_options(CLI::App& command, CsvOptions& csv);
 void check_output(const std::filesystem::path& output,
                   std::initializer_list<std::string_view> others);
 
+/// Throws InputError if the name promises a format that results do not have.
+void check_result_name(const std::filesystem::path& output);
+
 }  // namespace priorfit::cli

@@ -26,9 +26,9 @@ Eigen::MatrixXd wins_on(const Matrix& losses) {
   });
 }
 
-/// By Newton's method. A slight penalty keeps a contender that never loses finite.
+/// By Newton's method. A slight penalty keeps a contender that never loses within reach.
 Eigen::VectorXd fit_ratings(const Eigen::MatrixXd& wins, size_t anchor) {
-  constexpr double kPenalty = 1e-6;
+  constexpr double kPenalty = 0.01;
   constexpr int kMostSteps = 200;
   const Eigen::Index count = wins.rows();
   const Eigen::ArrayXXd games = wins + wins.transpose();

@@ -8,8 +8,10 @@
 #include <span>
 #include <utility>
 
+#include <ranges>
 #include "base/text.h"
 #include "io/arrow_status.h"
+#include "table/cells.h"
 #include "table/numbers.h"
 
 namespace priorfit {
@@ -57,27 +59,43 @@ std::pair<size_t, double> usual_width(std::span<const Row> rows) {
   return {width, static_cast<double>(count) / static_cast<double>(rows.size())};
 }
 
+bool is_number(std::string_view cell) {
+  return parse_number(cell, DecimalMark::kPoint) || parse_number(cell, DecimalMark::kComma);
+}
+
+/// Whether the first row is all words, and stands over a column of numbers.
+bool heads_numbers(std::span<const Row> rows) {
+  const std::vector<std::string>& names = rows.front().cells;
+  if (rows.size() < 4 || std::ranges::any_of(names, [](std::string_view name) {
+        return is_missing(name) || is_number(name);
+      }))
+    return false;
+  return std::ranges::any_of(std::views::iota(size_t{0}, names.size()), [&](size_t j) {
+    return std::ranges::all_of(rows.subspan(1), [&](const Row& row) {
+      return j < row.cells.size() && is_number(row.cells[j]);
+    });
+  });
+}
+
 /// The header is the first row, unless titles stand above a row that can only be a header.
 const Row& find_header(std::span<const Row> rows) {
   const size_t width = usual_width(rows).first;
   const size_t fullest = std::ranges::max(rows, {}, &Row::filled).filled;
   const auto is_title = [&](size_t i) {
     const Row& row = rows[i];
-    if (row.cells.size() == width) {
-      // A header leaves its first cells empty for unnamed indexes; a title does not reach the last.
-      return row.filled * 2 <= fullest && row.cells.back().empty();
-    }
+    const bool sparse = row.filled * 2 <= fullest;
     const bool set_apart = rows[i + 1].number > row.number + 1 || row.cells[0].starts_with('#');
-    return row.filled * 2 <= fullest || set_apart;
+    if (row.cells.size() != width) return sparse || set_apart;
+    // A header leaves its first cells empty for unnamed indexes; a title does not reach the last.
+    if (sparse && row.cells.back().empty()) return true;
+    return (row.filled < width || set_apart) && heads_numbers(rows.subspan(i + 1));
   };
   size_t first = 0;
   while (first + 1 < rows.size() && is_title(first)) ++first;
-  const auto numbers = std::ranges::count_if(rows[first].cells, [](std::string_view cell) {
-    return parse_number(cell, DecimalMark::kPoint) || parse_number(cell, DecimalMark::kComma);
-  });
   // Names may be numbers, such as years, but then not all of them are.
   const bool names =
-      std::cmp_less(numbers, rows[first].filled) && rows[first].cells.size() == width;
+      std::cmp_less(std::ranges::count_if(rows[first].cells, is_number), rows[first].filled) &&
+      rows[first].cells.size() == width;
   return rows[names ? first : 0];
 }
 

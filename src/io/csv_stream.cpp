@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "io/arrow_status.h"
 #include "io/csv_layout.h"
+#include "io/stray_quotes.h"
 #include "io/text_source.h"
 #include "table/cells.h"
 #include "table/limits.h"
@@ -131,6 +132,7 @@ class CsvStream : public TableStream {
     Table batch = to_table(parser, std::move(numbers));
     const std::string_view text = std::string_view(text_).substr(0, parsed);
     if (!is_utf8(text)) reject_encoding(batch);
+    reject_stray_quotes(batch, text, layout_.separator);
     batch = without_empty_rows(std::move(batch), text);
     text_.erase(0, parsed);
     return batch;

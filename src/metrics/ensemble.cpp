@@ -18,13 +18,15 @@ Ensemble select_ensemble(std::span<const Matrix* const> candidates, const Judge&
   std::vector<double> losses(candidates.size());
   while (ensemble.steps < steps) {
     const double count = votes() + 1;
+    const bool full =
+        candidates.size() - std::ranges::count(ensemble.weights, 0) >= rule.most_members;
     double room = rule.capacity;
     for (size_t i = 0; i < rule.loads.size(); ++i)
       room -= ensemble.weights[i] > 0 ? rule.loads[i] : 0;
     pool.for_each(candidates.size(), [&](size_t i) {
       losses[i] = kUseless;
-      if (ensemble.weights[i] > 0 ? rule.distinct : !rule.loads.empty() && rule.loads[i] > room)
-        return;
+      const bool too_heavy = !rule.loads.empty() && rule.loads[i] > room;
+      if (ensemble.weights[i] > 0 ? rule.distinct : full || too_heavy) return;
       Matrix average = sum;
       std::ranges::transform(sum.values(), candidates[i]->values(), average.values().begin(),
                              [count](double a, double b) { return (a + b) / count; });

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <limits>
 #include "base/matrix.h"
 #include "base/thread_pool.h"
 
@@ -26,6 +27,7 @@ struct EnsembleRule {
   size_t steps = 1;
   /// If set, no candidate is taken twice, and selection ends when none lowers the loss.
   bool distinct = false;
+  size_t most_members = std::numeric_limits<size_t>::max();
   /// Empty, or for each candidate; those of the members add up to `capacity` at most.
   std::vector<double> loads;
   double capacity = 1;

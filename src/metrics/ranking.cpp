@@ -11,11 +11,12 @@ namespace priorfit {
 RankingScores rank(std::span<const double> scores, const Labels& labels, size_t positive,
                    size_t begin, size_t end) {
   // Scores are probabilities, and the bits of non-negative doubles sort as the doubles do.
-  std::vector<hwy::K64V64> rows(end - begin);
+  // The weight is part of the key, so that ties are always summed in one order.
+  std::vector<hwy::uint128_t> rows(end - begin);
   for (size_t row = begin; row < end; ++row) {
     const bool hit = labels.values[row] == static_cast<double>(positive);
-    rows[row - begin].key = std::bit_cast<uint64_t>(scores[row] + 0.0);
-    rows[row - begin].value =
+    rows[row - begin].hi = std::bit_cast<uint64_t>(scores[row] + 0.0);
+    rows[row - begin].lo =
         std::bit_cast<uint64_t>(hit ? labels.weights[row] : -labels.weights[row]);
   }
   hwy::VQSort(rows.data(), rows.size(), hwy::SortDescending());
@@ -26,8 +27,8 @@ RankingScores rank(std::span<const double> scores, const Labels& labels, size_t 
   for (size_t i = 0; i < rows.size();) {
     const double hits_before = hits;
     const double misses_before = misses;
-    for (const uint64_t tied = rows[i].key; i < rows.size() && rows[i].key == tied; ++i) {
-      const auto signed_weight = std::bit_cast<double>(rows[i].value);
+    for (const uint64_t tied = rows[i].hi; i < rows.size() && rows[i].hi == tied; ++i) {
+      const auto signed_weight = std::bit_cast<double>(rows[i].lo);
       hits += std::max(signed_weight, 0.0);
       misses += std::max(-signed_weight, 0.0);
     }

@@ -16,8 +16,8 @@ Allotment::Grant Allotment::grant(Config& config, double share, size_t at_once,
   }
   // Among several families, the first may take half of what is left, and the others a little over
   // their share.
-  share =
-      std::min(1 / static_cast<double>(at_once), first ? std::max(1.5 * share, 0.5) : 1.5 * share);
+  const double due = std::min(1.0, first ? std::max(1.5 * share, 0.5) : 1.5 * share);
+  share = std::min(due, 1 / static_cast<double>(at_once));
   const double allowed = std::max(budget.left(), 1e-3) * share;
   const Costs& costs = costs_[config.family];
   const auto shortfall = [&] {
@@ -30,7 +30,7 @@ Allotment::Grant Allotment::grant(Config& config, double share, size_t at_once,
   constexpr double kMostShortfall = 2;
   return {.most_work = share < 1 ? kOverrun * allowed * std::max(1.0, shortfall())
                                  : std::numeric_limits<double>::infinity(),
-          .affordable = shortfall() <= kMostShortfall};
+          .affordable = shortfall() * share <= kMostShortfall * due};
 }
 
 void Allotment::record(const TrialReport& report, bool first) {

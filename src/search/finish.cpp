@@ -32,11 +32,12 @@ Protocol protocol_of(const Setup& setup) {
   const FitOptions& options = *setup.options;
   const auto validating = std::ranges::count_if(
       setup.split.folds, [](const Fold& fold) { return !fold.validation.empty(); });
-  return {.folds = static_cast<uint32_t>(validating),
-          .refit = options.refit,
-          .group = options.group,
-          .order_by = options.order_by,
-          .weight = options.weight};
+  return {
+      .folds = static_cast<uint32_t>(validating),
+      .refit = options.refit || (setup.footprint.limited() && !setup.split.folds.front().deployed),
+      .group = options.group,
+      .order_by = options.order_by,
+      .weight = options.weight};
 }
 
 Predictions by_table_row(const Setup& setup, const Matrix& predictions) {

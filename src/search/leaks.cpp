@@ -47,19 +47,22 @@ class Targets {
 
   Likeness likeness(std::span<const double> column) const {
     constexpr double kLeastEvidence = 10;
-    std::vector<hwy::K64V64> sorted(rows_.size());
+    std::vector<hwy::uint128_t> sorted(rows_.size());
     for (size_t i = 0; i < sorted.size(); ++i) {
       const double value = column[rows_[i]];
       const auto bits = std::bit_cast<uint64_t>(std::isnan(value) ? HUGE_VAL : value + 0.0);
-      sorted[i] = {.value = i, .key = value < 0 ? ~bits : bits | uint64_t{1} << 63U};
+      // Ties are shuffled, as the file may be sorted by the target.
+      sorted[i] = {.lo = derive_seed(0, i) << 32U | i,
+                   .hi = value < 0 ? ~bits : bits | uint64_t{1} << 63U};
     }
     hwy::VQSort(sorted.data(), sorted.size(), hwy::SortAscending());
     Likeness found;
     double all = 0;
     double equals = 0;
     for (size_t i = 1; i < sorted.size(); ++i) {
-      const bool equal = sorted[i].key == sorted[i - 1].key;
-      (equal ? equals : all) += distance(sorted[i].value, sorted[i - 1].value);
+      const bool equal = sorted[i].hi == sorted[i - 1].hi;
+      (equal ? equals : all) +=
+          distance(static_cast<uint32_t>(sorted[i].lo), static_cast<uint32_t>(sorted[i - 1].lo));
       found.distinct += equal ? 0 : 1;
     }
     const auto rows = static_cast<double>(sorted.size());

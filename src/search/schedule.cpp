@@ -158,7 +158,7 @@ class Schedule {
     const double fits = static_cast<double>(problem_.training_rows()) /
                         static_cast<double>(problem_.data->training_rows);
     lineup_.charge(*running.family, (result.report.work + kUncountedWork) / fits - running.charged);
-    if (!standings_.add(*running.family, result.snapshot.predictions)) return;
+    if (result.load > 1 || !standings_.add(*running.family, result.snapshot.predictions)) return;
     for (const auto& [family, weight] : standings_.blend()) lineup_.credit(*family, weight);
   }
 
@@ -295,9 +295,7 @@ class Schedule {
     for (TrialResult& result : results_) {
       if (result.snapshot.member) held.push_back(&result);
     }
-    std::ranges::stable_sort(held, {}, [](const TrialResult* result) {
-      return std::pair(std::max(1.0, result->load), result->report.validation_loss);
-    });
+    std::ranges::stable_sort(held, {}, &TrialResult::standing);
     std::set<std::string> families;
     TrialResult* worst = held.back();
     for (TrialResult* result : held) {

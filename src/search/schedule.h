@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-
 #include <vector>
 
+#include <algorithm>
 #include <functional>
+#include <utility>
 #include "learners/learner.h"
 #include "metrics/ensemble.h"
 #include "priorfit/fit.h"
@@ -29,6 +30,11 @@ struct TrialResult {
   double load = 0;           ///< Of its member.
   size_t position = 0;       ///< Among the trials that were started.
   bool out_of_room = false;  ///< Whether it failed for want of memory.
+
+  /// Less is better: by loss, but those over a limit come last.
+  std::pair<double, double> standing() const {
+    return {std::max(1.0, load), report.validation_loss};
+  }
 };
 
 /// Runs the lineup's trials until it or the budget ends, and returns them in its order.

@@ -16,8 +16,8 @@
 namespace priorfit {
 namespace {
 
-/// Five to a blend: each holds megabytes of weights, and more add little.
-constexpr double kLeastTextLoad = 0.199;
+/// Each holds megabytes of weights, and more add little.
+constexpr size_t kMostTextMembers = 5;
 
 /// Blending may use a little of the margin that a time limit has, and must not delay a stop for
 /// long.
@@ -103,7 +103,7 @@ Jury::Jury(Setup& setup, std::span<TrialResult> results)
       ranked_, {}, [](const TrialResult* result) { return result->report.validation_loss; });
   for (const TrialResult* result : ranked_) {
     predictions_.push_back(&result->snapshot.predictions);
-    loads_.push_back(std::max(result->load, setup.reads_only_text() ? kLeastTextLoad : 0));
+    loads_.push_back(result->load);
   }
 }
 
@@ -115,6 +115,7 @@ std::vector<double> Jury::select(Outcomes rows, std::span<const Matrix* const> p
   const Metric& metric = best_only ? *setup_->metric : setup_->blending_metric();
   const EnsembleRule rule{
       .steps = best_only ? 1 : kEnsembleSteps,
+      .most_members = setup_->reads_only_text() ? kMostTextMembers : predictions.size(),
       .loads = loads_,
       .capacity = std::max(capacity, std::ranges::min(loads_)),
       .head_start = best_only || setup_->footprint.limited() ? std::vector<double>()

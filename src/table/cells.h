@@ -18,7 +18,7 @@ constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 bool is_empty(const Cell& cell);
 
 /// Whether a cell is empty, or a usual word for a missing measurement such as NA, null or "?".
-/// Among categories and labels those words are values like any other.
+/// Among categories and labels those words may be values: see `drop_missing_words`.
 bool is_missing(const Cell& cell);
 
 /// As `is_missing`, but words that can name an outcome, such as None or Missing, are labels.

@@ -24,6 +24,7 @@ std::optional<double> parse_quantity(std::string_view text, const TextMap<double
 
 double parse_duration(std::string_view text, std::string_view option) {
   const std::optional<double> seconds = parse_quantity(text, {{"", 1},
+                                                              {"ns", 1e-9},
                                                               {"us", 1e-6},
                                                               {fold_case("µs"), 1e-6},
                                                               {"ms", 1e-3},
@@ -32,13 +33,15 @@ double parse_duration(std::string_view text, std::string_view option) {
                                                               {"min", 60},
                                                               {"h", 3600}});
   if (!seconds) {
-    reject("{} takes a duration such as 500ms, 30s, 5m or 1h, not '{}'", option, printable(text));
+    reject("{} takes a duration such as 50us, 500ms, 30s, 5m or 1h, not '{}'", option,
+           printable(text));
   }
   return *seconds;
 }
 
 size_t parse_size(std::string_view text, std::string_view option, double least) {
   const std::optional<double> bytes = parse_quantity(text, {{"", 1},
+                                                            {"b", 1},
                                                             {"k", 1e3},
                                                             {"kb", 1e3},
                                                             {"kib", 0x1p10},
@@ -51,7 +54,8 @@ size_t parse_size(std::string_view text, std::string_view option, double least) 
                                                             {"t", 1e12},
                                                             {"tb", 1e12}});
   if (!bytes || *bytes < least || *bytes > 1e18) {
-    reject("{} takes a size such as 500MB or 4GB, not '{}'", option, printable(text));
+    reject("{} takes a size such as {}, not '{}'", option,
+           least < 1e6 ? "500KB or 2MB" : "500MB or 4GB", printable(text));
   }
   return static_cast<size_t>(*bytes);
 }

@@ -89,7 +89,7 @@ std::optional<double> days_of(Field year, Field month, Field day) {
   if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || !day.is_short()) {
     return std::nullopt;
   }
-  constexpr int kFirstYearOfLastCentury = 69;  // POSIX's rule for two-digit years.
+  constexpr int kFirstYearOfLastCentury = 40;  // Births reach further back than plans ahead.
   if (year.digits == 2) year.value += year.value < kFirstYearOfLastCentury ? 2000 : 1900;
   const auto date = std::chrono::year(year.value) / month.value / day.value;
   if (!date.ok() || year.value == 0) return std::nullopt;
@@ -103,6 +103,8 @@ std::optional<double> arrange(std::span<const Field> fields, char separator, Dat
   const Field b = fields[1];
   if (fields.size() == 2) {
     if (a.is_name() && b.digits == 4) return days_of(b, a, kFirstDay);
+    if (a.is_short() && b.digits == 4 && separator == '/' && b.value >= 1900 && b.value < 2100)
+      return days_of(b, a, kFirstDay);
     const bool year_month = a.digits == 4 && (b.is_name() || (b.digits == 2 && separator == '-'));
     return year_month ? days_of(a, b, kFirstDay) : std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "base/error.h"
 #include "base/text.h"
 #include "table/cells.h"
@@ -53,6 +54,15 @@ size_t count_rows(const Table& table, std::span<const size_t> rows) {
 std::pair<double, double> plausible_range(const ColumnSchema& column) {
   const auto [low, high] = column.range.value_or(std::pair(kMissing, kMissing));
   return {low - (high - low) / 2, high + (high - low) / 2};
+}
+
+/// Whether over half of the rows lack a value beyond the share that did in training.
+bool is_surprisingly_empty(const ColumnSchema& column, size_t missing, size_t rows) {
+  constexpr size_t kLeastRows = 5;
+  const size_t usual =
+      std::ranges::count_if(column.quantiles, [](double value) { return std::isnan(value); });
+  return rows >= kLeastRows &&
+         2 * missing * column.quantiles.size() > rows * (2 * usual + column.quantiles.size());
 }
 
 void add_text(const Cell& cell, TextCells& texts) {
@@ -153,19 +163,25 @@ void TableEncoder::encode_column(const Table& batch, std::span<const size_t> row
       state.unusable.add(batch, row, column);
     } else if (out[i] < low || out[i] > high) {
       state.far_out.add(batch, row, column);
+    } else if (std::isnan(out[i])) {
+      ++state.missing;
     }
   }
 }
 
 void TableEncoder::report(const WarningSink& warn) const {
   for (size_t i = 0; i < states_.size() && warn; ++i) {
-    const auto& [spelling, unusable, far_out] = states_[i];
+    const auto& [spelling, unusable, far_out, missing] = states_[i];
     const ColumnSchema& column = encoder_->inputs()[i].column;
     const bool category = column.type == ColumnType::kCategory;
     if (unusable.count > (category ? rows_ / 5 : 0)) {
       warn(fmt::format("{} is not a {}{}; {} taken as missing", unusable.first,
                        category ? "known " : "", name_of(column.type),
                        count_of(unusable.count, "such cell is", "such cells are")));
+    }
+    if (is_surprisingly_empty(column, missing, rows_)) {
+      warn(fmt::format("column '{}' is missing in {} of {}, far more often than in training",
+                       printable(column.name), missing, count_of(rows_, "row")));
     }
     if (far_out.count > rows_ / 20 && column.range) {
       warn(fmt::format("{} is far outside the training range of {} to {}; {} in {}", far_out.first,

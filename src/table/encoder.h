@@ -61,8 +61,8 @@ class TableEncoder {
   /// encoded. Throws InputError if a column is absent or ambiguous.
   Matrix encode(const Table& batch, ThreadPool& pool, std::span<const size_t> rows = {},
                 const std::function<void(const Column&)>& done = {});
-  /// One warning for each column that had unreadable cells, many unseen ones, or many far outside
-  /// the training rows' range.
+  /// One warning for each column that had unreadable cells, many unseen or missing ones, or many
+  /// far outside the training rows' range.
   void report(const WarningSink& warn) const;
 
  private:
@@ -77,6 +77,7 @@ class TableEncoder {
     Spelling spelling;
     OddCells unusable;
     OddCells far_out;
+    size_t missing = 0;
   };
 
   void encode_column(const Table& batch, std::span<const size_t> rows, size_t input,

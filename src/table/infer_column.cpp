@@ -125,6 +125,7 @@ bool mostly_numbers(const Levels& levels) {
 }
 
 ColumnSchema as_category(const Column& column, Levels levels, std::string_view why) {
+  drop_missing_words(column, levels, 1);
   ColumnSchema schema = typed(column, ColumnType::kCategory,
                               fmt::format("{}, {}", why, count_of(levels.names.size(), "level")));
   schema.levels = std::move(levels.names);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <utility>
 #include "base/error.h"
 #include "base/text.h"
 #include "table/cells.h"
@@ -52,7 +53,7 @@ std::vector<double> read_classes(const Table& table, const Column& column,
   for (size_t row = 0; row < column.size(); ++row) {
     if (const std::optional<uint32_t> code = index.find(column[row])) {
       values[row] = *code;
-    } else if (!is_missing_label(column[row])) {
+    } else if (!is_missing_label(column[row]) && text_of(column[row]) != "-") {
       values[row] = static_cast<double>(target.classes.size());
       unknown.push_back(row);
     }
@@ -69,18 +70,29 @@ std::vector<double> read_classes(const Table& table, const Column& column,
   return values;
 }
 
-/// Whether a spreadsheet's row of totals ends the table: its target is the sum of all the others.
-bool ends_with_total(std::span<const double> targets) {
+/// The rows from the first up to the second are the table's own. Beyond them are a spreadsheet's
+/// summaries, one of whose targets is the sum of the table's: the first row, or the last few.
+std::pair<size_t, size_t> rows_within_totals(std::span<const double> targets) {
   constexpr size_t kRowsToBeSure = 10;
-  if (targets.size() <= kRowsToBeSure) return false;
-  double sum = 0;
-  double largest = 0;
-  for (const double value : targets.first(targets.size() - 1)) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    largest = std::max(largest, std::abs(value));
+  constexpr size_t kMostSummaries = 5;
+  const auto has_total = [](std::span<const double> body, std::span<const double> summaries) {
+    double sum = 0;
+    double largest = 0;
+    for (const double value : body) {
+      if (std::isnan(value)) continue;
+      sum += value;
+      largest = std::max(largest, std::abs(value));
+    }
+    return body.size() >= kRowsToBeSure && std::abs(sum) > 2 * largest &&
+           std::ranges::any_of(summaries, [&](double value) {
+             return std::abs(value - sum) <= 1e-4 * std::abs(sum);
+           });
+  };
+  const size_t size = targets.size();
+  for (size_t count = 1; count <= kMostSummaries && count < size; ++count) {
+    if (has_total(targets.first(size - count), targets.last(count))) return {0, size - count};
   }
-  return std::abs(sum) > 2 * largest && std::abs(targets.back() - sum) <= 1e-4 * std::abs(sum);
+  return {size > 0 && has_total(targets.subspan(1), targets.first(1)) ? 1 : 0, size};
 }
 
 }  // namespace
@@ -102,17 +114,18 @@ LabelledRows find_labelled_rows(const Table& table, const TargetSchema& target,
   std::vector<double> values = regression
                                    ? read_amounts(table, column, target.spelling, options.spelling)
                                    : read_classes(table, column, target, options);
-  if (regression && ends_with_total(values)) {
-    values.pop_back();
-    if (options.warn) {
-      options.warn(quote_cell(table, values.size(), column) + " is the total; its row is left out");
-    }
+  const auto [first, end] =
+      regression ? rows_within_totals(values) : std::pair(size_t{0}, values.size());
+  if (const size_t count = values.size() - (end - first); count > 0 && options.warn) {
+    options.warn(fmt::format(
+        "{} {} left out", quote_cell(table, first > 0 ? 0 : end, column),
+        count == 1 ? "is the total; its row is" : "starts a summary with the total; its rows are"));
   }
   const std::vector<double> weights = read_weights(table, options);
   const bool known_only = !regression && options.unknown == UnknownLabels::kLeaveOut;
   LabelledRows kept;
   std::vector<size_t> unlabelled;
-  for (size_t row = 0; row < values.size(); ++row) {
+  for (size_t row = first; row < end; ++row) {
     if (std::isnan(values[row])) {
       unlabelled.push_back(row);
     } else if (weights[row] > 0 &&

@@ -90,6 +90,23 @@ Levels collect_levels(const Column& column) {
   return levels;
 }
 
+void drop_missing_words(const Column& column, Levels& levels, double most_share) {
+  constexpr size_t kLongestCode = 5;
+  const bool codes = std::ranges::all_of(levels.names, [](std::string_view name) {
+    return name.size() >= 2 && name.size() <= kLongestCode &&
+           std::ranges::all_of(name, [](char c) { return c != to_lower(c); });
+  });
+  const auto missing = [](std::string_view name) { return is_missing_label(name); };
+  const auto words = static_cast<size_t>(std::ranges::count_if(levels.names, missing));
+  if (words == 0 || words == levels.names.size() || codes || levels.cells < column.size()) return;
+  size_t cells = 0;
+  for (size_t row = 0; row < column.size(); ++row) cells += is_missing_label(column[row]) ? 1 : 0;
+  if (static_cast<double>(cells) > most_share * static_cast<double>(column.size())) return;
+  std::erase_if(levels.names, missing);
+  sort_levels(levels.names);
+  levels.cells -= cells;
+}
+
 LevelIndex::LevelIndex(std::span<const std::string> levels)
     : flags_(std::ranges::all_of(levels, [](std::string_view level) {
         return read_value(level, ColumnType::kBoolean, {}).has_value();

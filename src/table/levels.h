@@ -26,6 +26,10 @@ void sort_levels(std::vector<std::string>& names);
 /// the commonest. Short codes keep their case, since "a" and "A" often differ in meaning.
 Levels collect_levels(const Column& column);
 
+/// Removes words such as NA and null, if they are how `column` spells a missing value: it has no
+/// empty cell, and they fill at most `most_share` of it. Among short codes in capitals, NA is one.
+void drop_missing_words(const Column& column, Levels& levels, double most_share);
+
 /// Finds the level that a cell means, even if its file spells it differently.
 class LevelIndex {
  public:

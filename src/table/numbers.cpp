@@ -17,7 +17,11 @@ using Signs = std::span<const std::string_view>;
 constexpr std::array<std::string_view, 2> kMinus{"-", "\u2212"};
 constexpr std::array<std::string_view, 1> kPlus{"+"};
 constexpr std::array<std::string_view, 1> kPercent{"%"};
-constexpr std::array<std::string_view, 8> kCurrencies{"$", "€", "£", "¥", "₹", "₩", "₽", "R$"};
+// The longer first, where one ends as another does.
+constexpr auto kCurrencies = std::to_array<std::string_view>(
+    {"US$", "CA$", "AU$", "NZ$", "HK$", "A$",  "C$",  "R$",  "$",   "€",   "£",   "¥",   "₹",
+     "₩",   "₽",   "₺",   "kr.", "kr",  "zł",  "Kč",  "USD", "EUR", "GBP", "CHF", "JPY", "CNY",
+     "INR", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR"});
 constexpr std::array<std::string_view, 5> kGroupSpaces{" ", "\u00a0", "\u202f", "'", "\u2019"};
 
 bool strip_prefix(std::string_view& text, Signs signs) {
@@ -55,13 +59,24 @@ std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
     if (const double plain = parse_plain(text); !std::isnan(plain)) return plain;
   }
   if (text.find(':') != std::string_view::npos) return parse_time(text);
-  const bool bracketed = text.size() > 2 && text.front() == '(' && text.back() == ')';
-  if (bracketed) text = trim(text.substr(1, text.size() - 2));
-  bool negative = bracketed || strip_prefix(text, kMinus);
+  const auto strip_brackets = [&text] {
+    const bool found = text.size() > 2 && text.front() == '(' && text.back() == ')';
+    if (found) text = trim(text.substr(1, text.size() - 2));
+    return found;
+  };
+  bool negative = strip_brackets() || strip_prefix(text, kMinus);
   if (!negative) strip_prefix(text, kPlus);
-  if (strip_prefix(text, kCurrencies) && !negative) negative = strip_prefix(text, kMinus);
+  if (!text.empty() && !is_digit(text.front()) && strip_prefix(text, kCurrencies)) {
+    if (text == "-") return 0;  // An accountant's zero.
+    negative = negative || strip_brackets() || strip_prefix(text, kMinus);
+  }
   const bool percent = strip_suffix(text, kPercent);
-  if (!percent) strip_suffix(text, kCurrencies);
+  if (!percent && !text.empty() && !is_digit(text.back())) {
+    if (strip_suffix(text, kCurrencies) && text == "-") return 0;
+    // Only an amount has a trailing minus: 3- is a grade.
+    if (!negative && text.find_first_of(".,") != std::string_view::npos)
+      negative = strip_suffix(text, kMinus);
+  }
 
   const char decimal = point ? '.' : ',';
   if (text.empty() || (!is_digit(text.front()) && text.front() != decimal)) return std::nullopt;

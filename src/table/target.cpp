@@ -57,12 +57,16 @@ std::pair<bool, std::string> is_quantity(const Column& column, const Spelling& s
 void list_classes(const Table& table, const Column& column, TargetSchema& target,
                   const WarningSink& warn) {
   Levels levels = collect_levels(column);
-  // Among numbers or flags, NA is a missing value. Among words it may be a class.
+  // Among numbers or flags, NA is a missing value. Among words, it is a class if it is common.
   if (std::ranges::all_of(levels.names, [&](std::string_view name) {
         return read_value(name, ColumnType::kNumber, target.spelling).has_value();
       })) {
+    if (levels.names.size() > 2) std::erase(levels.names, "-");
     std::erase_if(levels.names, [](std::string_view name) { return is_missing_label(name); });
     sort_levels(levels.names);
+  } else if (levels.names.size() > 2) {
+    constexpr double kMostUnlabelled = 0.2;
+    drop_missing_words(column, levels, kMostUnlabelled);
   }
   if (!levels.merged.first.empty() && warn) {
     warn(fmt::format("{}: the labels '{}' and '{}' are taken as one class", table.source(),

@@ -126,3 +126,65 @@ def test_any_text_is_copied_through(clean, notes, separator):
     CLEAN.head(len(notes)).assign(note=notes).to_csv("t.csv", index=False, sep=separator)
     copied = run("predict", clean[0], "t.csv", "--keep", "note", "--verbatim").stdout
     assert [row["note"] for row in csv.DictReader(io.StringIO(copied))] == notes
+
+
+def plan_of(text, *options):
+    Path("table.csv").write_text(text)
+    return fit("table.csv", "--dry-run", *options)
+
+
+@pytest.mark.parametrize("stray", ['"', '"thin'])
+@pytest.mark.parametrize("layout", ["{word},{i},{y}", "{i},{word},{y}", "{i},{y},{word}"])
+def test_stray_quotes_do_not_swallow_rows(stray, layout):
+    def text(word):
+        rows = [
+            layout.format(word=word if i in (3, 7) else "pipe", i=i, y=i % 2) for i in range(20)
+        ]
+        return "\n".join([layout.format(word="item", i="x", y="y"), *rows])
+
+    assert plan_of(text('"a, b, c\nd, ""e"", f"'))["rows"] == 20
+    Path("table.csv").write_text(text(stray))
+    assert "row 5, column 'item': a stray quote" in refusal("fit", "table.csv", "--target", "y")
+
+
+@pytest.mark.parametrize("title", ["Place,,Result", "Sales,2026,Ann\n"])
+def test_a_title_as_wide_as_the_table_is_skipped(title):
+    rows = "".join(f"Paris,{i},{i % 2}\n" for i in range(20))
+    assert plan_of(f"{title}\ncity,x,y\n{rows}")["rows"] == 20
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [([], [465]), ([], [465, 15.5]), ([], [30, 15.5, 465]), ([465], [])]
+)
+def test_summary_rows_are_left_out(before, after):
+    values = [*before, *range(1, 31), *after]
+    assert plan_of("x,y\n" + "".join(f"{i},{y}\n" for i, y in enumerate(values)))["rows"] == 30
+
+
+@pytest.mark.parametrize("word", ["NA", "#N/A", "NULL"])
+def test_words_for_missing_categories_and_labels_give_the_clean_result(word):
+    frame = CLEAN.assign(
+        plan=CLEAN["plan"].mask(CLEAN.index % 3 == 0),
+        cancelled=CLEAN["plan"].mask(CLEAN.index % 11 == 0),
+    )
+    losses = []
+    for spelling in ("", word):
+        frame.to_csv("table.csv", index=False, na_rep=spelling)
+        losses.append(fit("table.csv", *QUICK, target="cancelled")["validation_loss"])
+    assert losses[0] == losses[1]
+
+
+def test_money_with_three_decimals_is_ambiguous():
+    Path("table.csv").write_text("x;y\n" + "".join(f"1.{100 + i} €;{i}\n" for i in range(30)))
+    assert "--decimal comma" in refusal("fit", "table.csv", "--target", "y")
+
+
+def test_a_column_that_has_gone_empty_is_pointed_out(model):
+    CLEAN.assign(weekly_hours=None).to_csv("new.csv", index=False)
+    assert "'weekly_hours' is missing in 1000" in run("predict", model, "new.csv").stderr
+    assert "plain CSV" in refusal("predict", model, "new.csv", "--out", "out.parquet")
+    with Path("new.csv").open() as table:
+        assert (
+            "also uses"
+            in run("predict", model, "-", "--out", "new.csv", stdin=table, status=2).stderr
+        )

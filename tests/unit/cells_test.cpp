@@ -18,8 +18,9 @@ using enum DecimalMark;
 using enum DateOrder;
 
 TEST(Numbers, ReadsUsualSpellings) {
-  for (const char* text : {"-1234.5", "-1,234.50", "(1,234.5)", "-$1,234.5", "$-1234.5",
-                           "\u22121 234.5 €", "-1'234.5", "-1.2345e3"}) {
+  for (const char* text :
+       {"-1234.5", "-1,234.50", "(1,234.5)", "-$1,234.5", "$-1234.5", "$(1,234.50)", "1,234.50-",
+        "US$-1234.5", "-1234.5 kr", "CHF -1'234.5", "\u22121 234.5 €", "-1'234.5", "-1.2345e3"}) {
     EXPECT_EQ(parse_number(text, kPoint), -1234.5) << text;
   }
   for (const char* text : {"1234,5", "+1.234,5", "1\u202f234,50", "1,2345E3"}) {

@@ -96,7 +96,7 @@ TEST(Fit, TheBestRuleKeepsTheLowestLoss) {
       fit(random_table({}), {.target = "y", .k = 4, .rule = Rule::kBest}).report();
   const TrialReport best = std::ranges::min(report.trials, {}, &TrialReport::validation_loss);
   EXPECT_EQ(best.weight, 1);
-  EXPECT_EQ(report.validation_loss, best.validation_loss);
+  EXPECT_NEAR(report.assessment.value_or(Assessment()).blend_loss, best.validation_loss, 1e-12);
 }
 
 TEST(Fit, AStopRequestGivesTheBestModelSoFar) {

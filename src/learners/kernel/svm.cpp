@@ -61,6 +61,7 @@ class KernelPath final : public FoldPath {
 
   std::optional<PathPoint> fit(size_t round, const StopSignal& stop) override {
     if (targets_.empty()) start();
+    if (params_.weigh_columns && !weigh_columns(stop)) return std::nullopt;
     const double c = params_.c > 0 ? params_.c : std::pow(4, static_cast<double>(round) - 1);
     if (!params_.ridge) {
       solutions_ = solve_svm(gram_, targets_, c, !table_->classifies(), params_.epsilon, stop);
@@ -117,12 +118,11 @@ class KernelPath final : public FoldPath {
     return model;
   }
 
-  /// Fills `gram_`, and returns the rows that it compares.
-  SupportRows compare_rows() {
+  void compare_rows() {
     const size_t rows = fold_.training.rows();
     const double distance = rows > 1 ? mean_distance(fold_.training, params_.kernel) : 0;
     gamma_ = static_cast<float>(params_.gamma_scale / std::max(distance, 1e-6));
-    SupportRows all = support_of(row_range(0, rows));
+    const SupportRows all = support_of(row_range(0, rows));
     gram_.rows = rows;
     gram_.stride = all.stride();
     gram_.values.resize(rows * all.stride());
@@ -130,16 +130,17 @@ class KernelPath final : public FoldPath {
       all.similarities(fold_.training.view(), i, &gram_.values[i * gram_.stride]);
     }
     work_ += 2 * similarity_work(rows) * static_cast<double>(rows);
-    return all;
   }
 
-  /// Scales each input by its relevance to a first, smooth fit.
-  void weigh_columns(const SupportRows& all) {
+  /// Scales each input by its relevance to a first, smooth fit, once. False if `stop` came first.
+  bool weigh_columns(const StopSignal& stop) {
     constexpr double kPenalty = 0.5;
     std::vector<DualSolution> first;
     for (const std::vector<double>& targets : targets_) {
+      if (stop.raised()) return false;
       work_ += first.emplace_back(solve_kernel_ridge(gram_, targets, kPenalty, {})).work;
     }
+    const SupportRows all = support_of(row_range(0, gram_.rows));
     const std::vector<double> factors = column_relevance(all, gram_, first);
     work_ += 0.1e-9 * static_cast<double>(kProbedRows * all.values.size() * (2 + first.size()));
     Scaling scaling = std::get<Scaling>(fold_.stage->operation);
@@ -154,12 +155,14 @@ class KernelPath final : public FoldPath {
     }
     fold_.stage = make_stage(std::move(scaling));
     compare_rows();
+    params_.weigh_columns = false;
+    return true;
   }
 
   void start() {
     const Rows rows = draw_rows(*table_, rows_->training, params_.max_rows, random_);
     fold_ = table_->fold(rows, rows_->validation, params_.encoding, random_.next());
-    const SupportRows all = compare_rows();
+    compare_rows();
     const size_t scores = table_->readout().scores();
     targets_.resize(scores);
     solutions_.resize(scores);
@@ -171,7 +174,6 @@ class KernelPath final : public FoldPath {
                                                    : target);
       }
     }
-    if (params_.weigh_columns) weigh_columns(all);
   }
 
   const ScaledTable* table_;

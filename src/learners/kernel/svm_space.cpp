@@ -77,7 +77,8 @@ double estimate_svm_work(const Params& params, const Dataset& data) {
   const TargetSchema& target = data.schema.target;
   const auto scores = static_cast<double>(target.scores());
   const double similarity = 0.5e-9 + 0.03e-9 * static_cast<double>(count_inputs(data.schema));
-  return rows * rows * (similarity + scores * (read.ridge ? 12e-9 : 30e-9)) +
+  const double weighing = read.weigh_columns ? similarity + scores * 2e-9 : 0;
+  return rows * rows * (similarity + weighing + scores * (read.ridge ? 12e-9 : 30e-9)) +
          rows * static_cast<double>(data.training_rows) * similarity;
 }
 

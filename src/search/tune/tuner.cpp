@@ -105,7 +105,7 @@ bool Tuner::leads_its_family(const TrialReport& report) const {
 bool Tuner::is_candidate(const TrialReport& report, double fidelity) const {
   if (!report.error.empty() || fidelity < fidelity_) return false;
   if (fidelity > fidelity_) return report.finished || best_.empty();
-  return best_.size() < room() || report.validation_loss < best_.rbegin()->first ||
+  return best_.size() < room() || std::pair(1.0, report.validation_loss) < best_.rbegin()->first ||
          leads_its_family(report);
 }
 
@@ -121,7 +121,7 @@ void Tuner::keep(TrialResult result, double fidelity) {
   if (result.snapshot.member) {
     while (fidelity > fidelity_ && !best_.empty()) drop_worst();
     fidelity_ = fidelity;
-    best_.emplace(result.report.validation_loss, results_.size());
+    best_.emplace(result.standing(), results_.size());
     reserve_ = std::max(reserve_, result.reserve * kCandidates / 2);
   }
   results_.push_back(std::move(result));

@@ -23,7 +23,7 @@ class Tuner {
   double work() const { return work_; }
   bool over() const;
   std::optional<double> best_loss() const {
-    return best_.empty() ? std::nullopt : std::optional(best_.begin()->first);
+    return best_.empty() ? std::nullopt : std::optional(best_.begin()->first.second);
   }
 
   /// The validation loss; infinite if the trial fails.
@@ -46,9 +46,10 @@ class Tuner {
   double work_ = 0;
   std::vector<TuneRecord> records_;
   std::vector<TrialResult> results_;
-  std::multimap<double, size_t> best_;  ///< The candidates' losses and positions.
-  double fidelity_ = 0;                 ///< Theirs.
-  double reserve_ = 0;                  ///< Seconds to save and use their blend.
+  std::multimap<std::pair<double, double>, size_t>
+      best_;             ///< The candidates' standings and positions.
+  double fidelity_ = 0;  ///< Theirs.
+  double reserve_ = 0;   ///< Seconds to save and use their blend.
 };
 
 }  // namespace priorfit
