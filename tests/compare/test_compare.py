@@ -28,7 +28,7 @@ def test_stored_predictions_are_those_of_cross_validation():
         "plain": LinearRegression(),
         "constant": DummyRegressor(),
         "neighbours:grid": compare.Estimator(
-            KNeighborsRegressor(1), space={"n_neighbors": [100, 7]}
+            KNeighborsRegressor(1), space={"n_neighbors": [1000, 7]}
         ),
     }
     results = compare.run(save(frame), models, "run", **SMALL)
@@ -52,14 +52,17 @@ def test_a_crash_a_hang_or_a_refusal_costs_one_cell():
             self.fault = fault
 
         def fit(self, X, y):
-            {"crash": os.abort, "hang": lambda: time.sleep(600), "refusal": lambda: 1 / 0}.get(
-                self.fault, str
-            )()
+            {
+                "crash": os.abort,
+                "hang": lambda: time.sleep(600),
+                "refusal": lambda: 1 / 0,
+                "prompt": input,
+            }.get(self.fault, str)()
 
         def predict(self, X):
             return np.full(len(X), np.nan)
 
-    models = {fault: Faulty(fault) for fault in ("crash", "refusal", "nonsense")}
+    models = {fault: Faulty(fault) for fault in ("crash", "refusal", "prompt", "nonsense")}
     table = save(random_frame("regression", 100))
     compare.run(table, {"hang": Faulty("hang")}, "run", limit=1, **SMALL)
     results = compare.run(table, models | {"linear": None}, "run", **SMALL)
@@ -67,6 +70,7 @@ def test_a_crash_a_hang_or_a_refusal_costs_one_cell():
     assert "Aborted" in causes["crash"]
     assert "limit of 1 s" in causes["hang"]
     assert "ZeroDivisionError" in causes["refusal"]
+    assert "EOFError" in causes["prompt"]
     assert "not finite" in causes["nonsense"]
     assert results.contenders == ["linear"]
 
@@ -113,6 +117,50 @@ def test_a_collections_own_split_and_a_class_that_training_lacks():
         assert (results.cell("table", name).predictions.argmax(axis=1) == labels).mean() > 0.5
 
 
+def test_collections_as_people_save_them():
+    Path("set/a").mkdir(parents=True)
+    save(random_frame("binary", 60), "set/a/Train.CSV")
+    save(random_frame("multiclass", 60), "set/B.v2.csv")
+    assert compare.run("set", ["linear"], "plain", **SMALL).tables == ["B.v2", "a"]
+    text = "\ufeffName;File;Task\r\nb.v2.csv;;Classification\r\n;a\\Train.CSV;\r\n"
+    Path("set/Manifest.csv").write_text(text)
+    assert compare.run("set", ["linear"], "run", **SMALL).tables == ["b.v2.csv", "Train"]
+    Path("set/a/Train.CSV").unlink()
+    with pytest.warns(UserWarning, match="skipping Train"):
+        assert compare.run("set", ["linear"], "run", **SMALL).tables == ["b.v2.csv", "Train"]
+
+
+def test_a_false_start_binds_nothing():
+    command = ("compare", save(random_frame("binary", 60)), "--models", "linear", "--out", "run")
+    assert "no column 'z'" in run(*command, "--target", "z", status=2).stderr
+    run(*command, "--target", "y", "--folds", 2)
+    assert "to fit more" in refusal("compare", "run", "--retry")
+
+
+def test_a_contender_that_diverges_does_not_hide_the_others_differences():
+    models = {
+        "linear": None,
+        "mean": DummyRegressor(),
+        "wild": DummyRegressor(strategy="constant", constant=1e12),
+    }
+    results = compare.run(save(random_frame("regression", 100)), models, "run", **SMALL)
+    ratio = results.losses[0, 1] / results.losses[0, 0]
+    assert results.loss_ratios[0, 1] == pytest.approx(ratio, rel=0.01)
+    assert results.leads("linear", "wild")
+
+
+def test_a_cluster_gives_the_local_result():
+    from distributed import LocalCluster
+
+    table, names = save(random_frame("binary", 80)), ["linear", "logistic-regression"]
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
+        remote = compare.run(table, names, "remote", scheduler=cluster.scheduler_address, **SMALL)
+    assert remote.contenders == names
+    np.testing.assert_array_equal(remote.losses, compare.run(table, names, "local", **SMALL).losses)
+
+
 def test_groups_stay_in_one_fold():
     frame = random_frame("regression", 120).assign(site=np.arange(120) % 12)
     results = compare.run(save(frame), ["linear"], "run", group="site", **SMALL)
@@ -124,6 +172,7 @@ def test_the_adapters_that_are_installed_learn():
     for task in ("binary", "regression"):
         save(random_frame(task, 200), f"set/{task}.csv")
     names = [
+        "linear:grid",
         "lightgbm:tpe=2",
         "lightgbm-linear",
         "hist-gradient-boosting",
@@ -138,7 +187,12 @@ def test_the_adapters_that_are_installed_learn():
 
 @pytest.mark.parametrize(
     ("models", "words"),
-    [("gbm", "there is no model"), ("auto:tpe", "tunes itself"), ("gbdt:fast", "not grid, tpe")],
+    [
+        ("gbm", "there is no model"),
+        ("auto:tpe", "tunes itself"),
+        ("gbdt:fast", "not grid, tpe"),
+        ("sgd:0s", "above zero"),
+    ],
 )
 def test_a_wrong_contender_is_refused_before_anything_is_written(models, words):
     table = save(random_frame("binary", 50))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import InputError, Outline, Table
 from .._files import Json
-from .._manifest import Entry, read_manifest, table_files
+from .._manifest import Entry, find_entries, find_table, read_manifest, table_name
 from .._reader import read_table
 
 
@@ -75,7 +75,9 @@ class Case:
     @classmethod
     def of(cls, entry: Entry, table: Table, settings: Settings, spelling: Json) -> Self:
         """`table` is the entry's training file. `spelling` has `fit`'s options for reading."""
-        entry = replace(entry, target=table.name_of(entry.target or table.names[-1]))
+        # Pandas puts its index last in a Parquet file.
+        last = max(reversed(table.names), key=lambda name: not name.startswith("__index_level_"))
+        entry = replace(entry, target=table.name_of(entry.target or last))
         options = entry.options | spelling | {"seed": settings.seed}
         whole = Outline(table, options)
         rows = np.array(whole.rows)
@@ -93,7 +95,10 @@ class Case:
         train, train_labels, test = table.take(outline.rows, [outline.target]), labels, None
         if settings.own_split:
             if entry.test is None:
-                raise InputError(f"{entry.name} has no test file of its own")
+                raise InputError(
+                    f"{entry.name} has no test file; --own-split takes a manifest, or a folder "
+                    "with train and test files"
+                )
             test = read_table(entry.test, spelling.get("separator"), spelling.get("encoding"))
             known, labels = outline.label(test, options)
             rows, folds = known.astype(np.int64), np.zeros(len(known), np.int64)
@@ -143,15 +148,14 @@ def read_collection(
     path: Path, target: str | None, task: str | None, group: str | None
 ) -> list[Entry]:
     """One table, a manifest, or a folder with either a manifest or tables."""
-    folder = path.parent if path.name == "manifest.csv" else path
-    if not folder.is_dir():
+    if not path.exists():
+        raise InputError(f"there is no file or folder {path}")
+    if not path.is_dir() and table_name(path).casefold() != "manifest":
         if target is None:
             raise InputError(f"--target must name the column of {path} to predict")
-        return [Entry(path.name.split(".")[0], path, None, target, task, group)]
-    if (folder / "manifest.csv").exists():
-        entries = read_manifest(folder)
-    else:
-        entries = [Entry(name, file) for name, file in table_files(folder).items()]
+        return [Entry(table_name(path), path, None, target, task, group)]
+    folder = path if path.is_dir() else path.parent
+    entries = read_manifest(folder) if find_table(folder, "manifest") else find_entries(folder)
     if not entries:
         raise InputError(f"{folder} has no manifest.csv, and no CSV, Parquet or ARFF file")
     return [

@@ -49,6 +49,7 @@ def fit_cell(case: Case, contender: Contender, settings: Settings, options: Json
             fitted = time.perf_counter()
             predictions[case.folds == number] = _checked(predict(), len(fold.test), fold.classes)
             seconds.append((fitted - start, time.perf_counter() - fitted))
-    except Exception as error:
-        return Cell(error=f"{type(error).__name__}: {error}")
+    except (Exception, SystemExit) as error:
+        causes = (f"{type(one).__name__}: {one}" for one in (error, error.__cause__) if one)
+        return Cell(error=" ".join("; from ".join(causes).split()))
     return Cell(predictions, *np.transpose(seconds))

@@ -17,7 +17,7 @@ _VIEW = ("metric", "baseline", "only", "averages")
 
 
 def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",")]
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def add_view_options(parser: ArgumentParser) -> None:
@@ -59,7 +59,7 @@ def _parser() -> ArgumentParser:
     )
     add("--out", type=Path, metavar="RUN", help="resumed and extended if it exists")
     add("--target", metavar="COLUMN", help="in a collection, by default the manifest's or the last")
-    add("--task", choices=("binary", "multiclass", "regression"))
+    add("--task", choices=("binary", "multiclass", "classification", "regression"))
     add("--group", metavar="COLUMN", help="rows that share its value stay in one fold")
     add("--folds", type=count, metavar="N", help="outer folds; default: 4")
     add("--inner", type=count, metavar="N", help="folds for tuning; default: 4")
@@ -77,8 +77,8 @@ def _parser() -> ArgumentParser:
         metavar="N",
         help="for each contender; with fewer than all, cells run side by side",
     )
-    add("--limit", default="1h", metavar="TIME", help="for one cell; default: 1h")
-    add("--retry", action="store_true", help="run failed cells again")
+    add("--limit", metavar="TIME", help="for one cell; default: 1h")
+    add("--retry", action="store_true", default=None, help="run failed cells again")
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster")
     add("--separator", metavar="CHARACTER")
     add("--encoding", metavar="NAME")
@@ -103,6 +103,10 @@ def _print_text(results: Results) -> None:
     line = "{name:{0}}  {mean_rank:9.2f}  {loss_ratio:10.3f}  {elo:5.0f}  {fit_seconds:11.2f}"
     for row in results.leaderboard:
         print(line.format(width, **row))
+    for table, name, cause in results.failures:
+        print(f"On {table}, {name} failed: {cause}")
+    if results.failures:
+        print("To run failed cells again, add --retry to the command that fitted them")
     for name, reason in sorted(results.left_out.items()):
         print(f"Left out {name}: {reason}")
     for table, name in results.at_prior:
@@ -129,14 +133,15 @@ def _print_json(results: Results) -> None:
 
 def _compare(given: Namespace) -> None:
     folder = given.tables
+    options = {key: value for key, value in vars(given).items() if key not in ("json", *_VIEW)}
+    options = {key: value for key, value in options.items() if value is not None}
     if not (folder / INDEX).exists():
         if not (given.models and given.out):
             raise InputError("give --models and --out, or name a finished run")
-        options = {key: value for key, value in vars(given).items() if key not in ("json", *_VIEW)}
         run(**options, metric=given.metric, on_cell=_announce)
         folder = given.out
-    elif given.models or given.out:
-        raise InputError(f"{folder} is a run; to extend it, name the tables and give it as --out")
+    elif options.keys() != {"tables"}:
+        raise InputError(f"{folder} is a run; to fit more, name the tables and give it as --out")
     (_print_json if given.json else _print_text)(Results(folder, **view_of(given)))
 
 

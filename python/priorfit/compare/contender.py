@@ -31,7 +31,9 @@ class Regime:
         if not text:
             return cls()
         if text[0].isdecimal():
-            return cls("time", seconds=parse_duration(text))
+            if not (seconds := parse_duration(text)):
+                raise InputError(f"a contender's time must be above zero, not {text!r}")
+            return cls("time", seconds=seconds)
         if not (match := re.fullmatch(r"(grid|tpe|ensemble)(?:=([1-9][0-9]{0,5}))?", text)):
             raise InputError(
                 f"{text!r} is not grid, tpe or ensemble, with =TRIALS or not, nor a time such as "

@@ -56,6 +56,8 @@ class _Child:
         try:
             self._connection.send_bytes(job)
             while not self._connection.poll(0.1):
+                if not self.alive:  # A process that it forked keeps the connection open.
+                    raise EOFError
                 if stop is not None and stop.is_set():
                     self.end()
                     raise InterruptedError
@@ -107,16 +109,17 @@ def end_children() -> None:
             idle.get().end()
 
 
-def _end_with_parent(folder: str) -> None:
-    os.read(0, 1)
+def _end_with_parent(lifeline: int, folder: str) -> None:
+    os.read(lifeline, 1)
     shutil.rmtree(folder, ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
 
 
 def serve(descriptor: int) -> None:
     warnings.simplefilter("ignore")
-    watcher = threading.Thread(target=_end_with_parent, args=[gettempdir()], daemon=True)
+    watcher = threading.Thread(target=_end_with_parent, args=[os.dup(0), gettempdir()], daemon=True)
     watcher.start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # A prompt fails, where it would hang.
     connection = Connection(descriptor)
     with suppress(EOFError):
         while True:

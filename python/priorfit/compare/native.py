@@ -13,14 +13,34 @@ from .contender import Predictor, Regime, with_all_classes
 
 NAMES = ("auto", "text", *_core.families)
 
+_BOOSTER = ("learning_rate", "num_leaves", "min_data_in_leaf")
+_NETWORK = ("learning_rate", "blocks")
+# A grid over every hyperparameter would have up to 65,536 points.
+_GRIDS = {
+    "gbdt": _BOOSTER,
+    "gbdt-prep": _BOOSTER,
+    "forest": ("max_features", "min_samples_leaf"),
+    "linear": ("scaling", "encoder"),
+    "svm": ("kernel", "gamma_scale"),
+    "tabm": _NETWORK,
+    "mlp": _NETWORK,
+    "tabpack": _NETWORK,
+    "text-simple": ("ngrams", "C"),
+    "text-medium": ("components", "C"),
+    "text-complex": ("width", "learning_rate"),
+}
 
-def _options(regime: Regime, inner: int) -> Json:
+
+def _options(family: str, regime: Regime, inner: int) -> Json:
     if regime.trials is None:
         return {"time": regime.seconds}
+    tuning: Json = {"method": "tpe", "trials": regime.trials}
+    if regime.method == "grid":
+        tuning |= {"method": "grid", "search": dict.fromkeys(_GRIDS.get(family, ()), "default")}
     return {
         "folds": inner,
         "rule": "ensemble" if regime.method == "ensemble" else "best",
-        "tuning": {"method": "grid" if regime.method == "grid" else "tpe", "trials": regime.trials},
+        "tuning": tuning,
     }
 
 
@@ -36,7 +56,7 @@ class Native:
         """The engine is loaded already."""
 
     def fit(self, fold: Fold, regime: Regime) -> Predictor:
-        options = fold.options | _options(regime, fold.inner) | {"model": self.family}
+        options = fold.options | _options(self.family, regime, fold.inner) | {"model": self.family}
         model = _core.Fit(options).run(fold.train)
         seen = json.loads(model.describe())["classes"]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import Any
 
@@ -68,9 +68,8 @@ class Outside:
 
 
 def _need(fold: Fold, seconds: float | None) -> Need:
-    return Need(
-        fold.classes, *(fold.options[key] for key in ("metric", "threads", "seed")), seconds
-    )
+    options = fold.options
+    return Need(fold.classes, options["metric"], options["threads"], options["seed"], seconds)
 
 
 @dataclass(frozen=True)
@@ -87,19 +86,17 @@ class _Fitter:
 
         from .features import steps_to
 
-        estimator = self.model.make(self.need)
+        labels = self.labels[rows]
+        seen, codes = np.unique(labels, return_inverse=True)
+        estimator = self.model.make(replace(self.need, classes=self.need.classes and len(seen)))
         if params:
             estimator.set_params(**params)
         steps = make_pipeline(*steps_to(self.model.features), "passthrough")
         encode = steps[:-1].transform if len(steps) > 1 else lambda frame: frame.copy()
-        inputs, labels = (
-            steps.fit_transform(self.frame.iloc[rows].reset_index(drop=True)),
-            self.labels[rows],
-        )
+        inputs = steps.fit_transform(self.frame.iloc[rows].reset_index(drop=True))
         if not self.need.classes:
             estimator.fit(inputs, labels)
             return lambda frame: np.asarray(estimator.predict(encode(frame)), float).reshape(-1, 1)
-        seen, codes = np.unique(labels, return_inverse=True)
         estimator.fit(inputs, codes)
         return lambda frame: with_all_classes(
             estimator.predict_proba(encode(frame)), seen, self.need.classes
@@ -108,21 +105,26 @@ class _Fitter:
     def tune(self, regime: Regime, folds: NDArray[np.int64]) -> list[tuple[Json, float]]:
         """The hyperparameters to refit with, and their weights."""
         trials: list[tuple[float, Json, _Doubles]] = []
+        faults: list[Exception] = []
 
         def loss_of(params: Json) -> float:
             predictions = np.empty((len(self.labels), self.need.classes or 1))
-            for fold in np.unique(folds):
-                held = folds == fold
-                predictions[held] = self.fit(params, ~held)(self.frame.iloc[held])
-            if not np.isfinite(predictions).all():  # It diverged.
+            try:
+                for fold in np.unique(folds):
+                    held = folds == fold
+                    predictions[held] = self.fit(params, ~held)(self.frame.iloc[held])
+                if not np.isfinite(predictions).all():
+                    raise InputError("some of its predictions are not finite")
+            except Exception as error:
+                faults.append(error)
                 return np.inf
             loss = Scored(self.labels, predictions).loss(self.need.metric)
             trials.append((loss, params, predictions))
             return loss
 
         search(self.model.space, regime, self.need.seed, loss_of)
-        if not trials:
-            raise InputError("no trial gave finite predictions")
+        if len(faults) >= len(trials):  # Its defaults alone must not pass for tuning.
+            raise faults[0]
         trials.sort(key=lambda trial: trial[0])
         if regime.method != "ensemble":
             return [(trials[0][1], 1.0)]
@@ -138,7 +140,7 @@ class Estimator:
     `features` is what it is given: "one-hot" (also imputed and standardised), "scaled" (the same,
     with categories as numbers), "ordinal" (categories as numbers, NaN kept) or "frame" (pandas,
     with categories). `space` has, for each parameter to tune, a list of values or a tuple:
-    (low, high) or (low, high, "log").
+    (low, high) or (low, high, "log"), of whole numbers if both ends are integers.
     """
 
     estimator: Any

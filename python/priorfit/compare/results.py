@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,7 +102,10 @@ class Results:
             table for table in store.tables if self.contenders and self._is_complete(table)
         ]
         if baseline is not None and baseline not in self.contenders:
-            raise InputError(f"the baseline must be one of {', '.join(self.contenders)}")
+            raise InputError(
+                f"the baseline {baseline!r} is not among the contenders with results: "
+                + (", ".join(self.contenders) or "none")
+            )
         usual = (name for name in (*_BASELINES, *self.contenders) if name in self.contenders)
         self.baseline = baseline or next(usual, "")
 
@@ -150,7 +154,9 @@ class Results:
             self.left_out[table] = f"it was not finished by {', '.join(absent)}"
         elif not len(self.fold_losses(table)):
             self.left_out[table] = f"its {self.metrics[table]} is undefined on every fold"
-        return table not in self.left_out
+        else:
+            return True
+        return False
 
     def fold_losses(self, table: str) -> _Doubles:
         """Folds by contenders, without folds on which the metric is undefined."""
@@ -168,13 +174,16 @@ class Results:
 
     @cached_property
     def losses(self) -> _Doubles:
-        return np.array([self.fold_losses(table).mean(axis=0) for table in self.tables])
+        means = [self.fold_losses(table).mean(axis=0) for table in self.tables]
+        # Rounded, so that the order of a sum cannot break a tie.
+        return np.array([[float(f"{loss:.12g}") for loss in row] for row in means])
 
     @cached_property
     def _logs(self) -> _Doubles:
         """A floor keeps a perfect score from outweighing every other table."""
-        floors = 1e-3 * self.losses.mean(axis=1, keepdims=True) + np.finfo(float).tiny
-        return np.asarray(np.log(self.losses + floors))
+        # The lower median, since one contender that diverged would set a mean.
+        floors = [1e-3 * median_low(row[row > 0].tolist() or [1]) for row in self.losses]
+        return np.asarray(np.log(self.losses + np.reshape(floors, (-1, 1))))
 
     @cached_property
     def loss_ratios(self) -> _Doubles:
@@ -194,10 +203,22 @@ class Results:
         return len(metrics) > 1 or any(_core.describe_metric(metric)[1] for metric in metrics)
 
     @cached_property
-    def ranking(self) -> Ranking:
+    def _tested(self) -> _Doubles:
         if self.on_folds:
-            return Ranking(self.fold_losses(self.tables[0]), True)
-        return Ranking(self._logs if self.mixed_scales else self.losses, False)
+            return self.fold_losses(self.tables[0])
+        return self._logs if self.mixed_scales else self.losses
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self._tested, self.on_folds)
+
+    def leads(self, first: str, second: str) -> bool:
+        """Whether the pair's own test points to `first`. Their mean ranks may not."""
+        gaps = self._tested[:, self.contenders.index(second)]
+        gaps = gaps - self._tested[:, self.contenders.index(first)]
+        # The signs of the pairs' sums add up to the signed ranks.
+        lean = gaps if self.on_folds else np.triu(np.sign(gaps + gaps[:, np.newaxis]))
+        return bool(lean.sum() > 0)
 
     def elo(self, tables: Sequence[str] | None = None) -> _Doubles:
         """For each contender its rating, and the ends of a 95% interval. The baseline has 1,000."""

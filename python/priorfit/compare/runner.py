@@ -64,6 +64,8 @@ def _cases(entries: list[Entry], store: Store, reading: Json) -> Iterator[Case]:
             continue
         store.add_table(case)
         yield case
+    if not store.tables:
+        raise InputError("none of the tables can be used")
 
 
 def _job(
@@ -105,6 +107,8 @@ def run(
         else dict.fromkeys(models.split(",") if isinstance(models, str) else models)
     )
     contenders = [_contender(name.strip(), model) for name, model in given.items()]
+    if not contenders:
+        raise InputError("there is no model to compare")
     entries = read_collection(Path(tables), target, task, group)
     seconds = _core.parse_duration(str(limit))
     reading = {key: options.pop(key, None) for key in _READING}

@@ -38,9 +38,10 @@ class Store:
     def create(cls, folder: PathName, given: Json) -> Self:
         """Opens or starts one. The settings that are `given` must be its own."""
         path = Path(folder)
-        if not (path / INDEX).exists():
-            if path.exists() and (path.is_file() or any(path.glob("[!.]*"))):
-                raise InputError(f"{path} exists, and is neither a comparison nor an empty folder")
+        started = (path / INDEX).exists()
+        if not started and (path.is_file() or any(path.glob("[!.]*"))):
+            raise InputError(f"{path} exists, and is neither a comparison nor an empty folder")
+        if not (started and cls(path).tables):  # A run that read no table binds nothing.
             empty: Json = {key: {} for key in ("tables", "contenders", "skipped")}
             write_json(
                 path / INDEX, {"format": FORMAT, "settings": asdict(Settings(**given)), **empty}
@@ -83,8 +84,10 @@ class Store:
         return next((name for name in twins if name != case.entry.name), None)
 
     def skip(self, name: str, reason: str) -> None:
-        self.skipped[name] = reason
-        self._save()
+        """A table that is stored already keeps its cells."""
+        if name not in self.tables:
+            self.skipped[name] = reason
+            self._save()
 
     def add_table(self, case: Case) -> None:
         name = case.entry.name

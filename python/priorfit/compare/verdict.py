@@ -36,11 +36,15 @@ def _lead(results: Results) -> str:
 
 def _separations(results: Results) -> str:
     best, *others = results.leaderboard
-    beaten = [row["name"] for row in others if row["p_against_best"] < LEVEL]
-    level = [row["name"] for row in others if row["name"] not in beaten]
-    findings = [f"is better than {_listed(beaten)}"] if beaten else []
-    findings += [f"cannot be told apart from {_listed(level)}"] if level else []
-    return f"{best['name']} {', and '.join(findings)}."
+    apart = [row["name"] for row in others if row["p_against_best"] < LEVEL]
+    beaten = [name for name in apart if results.leads(best["name"], name)]
+    findings = {
+        "is better than": beaten,
+        "is worse than": [name for name in apart if name not in beaten],
+        "cannot be told apart from": [row["name"] for row in others if row["name"] not in apart],
+    }
+    clauses = (f"{words} {_listed(names)}" for words, names in findings.items() if names)
+    return f"{best['name']} {', and '.join(clauses)}."
 
 
 def _tests(results: Results) -> str:
@@ -65,9 +69,9 @@ def _tests(results: Results) -> str:
         f"{scale}, {holm}: {_separations(results)}"
     )
     needed = math.floor(math.log2(pairs / LEVEL)) + 2
-    return text + f" No pair could be separated with fewer than {needed} tables." * (
-        len(results.tables) < needed
-    )
+    if len(results.tables) < needed and results.ranking.adjusted_p().min() >= LEVEL:
+        return f"{text} No pair could be separated with fewer than {needed} tables."
+    return text
 
 
 def verdict(results: Results) -> str:

@@ -68,7 +68,7 @@ class AutoGluon:
         self._model = TabularPredictor(
             "y", kind, need.metric if known else None, mkdtemp(), verbosity=0
         )
-        self._options = {"time_limit": seconds, "num_cpus": need.threads}
+        self._options = {"time_limit": seconds, "num_cpus": need.threads, "num_gpus": 0}
         self.predict, self.predict_proba = self._model.predict, self._model.predict_proba
 
     def fit(self, X: Any, y: Any) -> None:
