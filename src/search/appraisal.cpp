@@ -49,6 +49,13 @@ double gain_from_all_rows(const Setup& setup, const StagePtr& output, const Matr
                   power);
 }
 
+/// Trials stop where the validation rows favour them, which lends even noise an area under the
+/// curve. So a lead over the baseline shrinks as far as it may be chance (James and Stein 1961).
+double chance_part_of(double lead, double standard_error) {
+  return lead > 0 && standard_error > 0 ? std::min(lead, standard_error * standard_error / lead)
+                                        : 0;
+}
+
 }  // namespace
 
 Appraisal appraise(const Setup& setup, const StagePtr& output, const Matrix& predictions,
@@ -64,6 +71,12 @@ Appraisal appraise(const Setup& setup, const StagePtr& output, const Matrix& pre
   double expected = assessment.blend_loss + optimism;
   expected *= gain_from_all_rows(setup, output, predictions, expected, assessment.baseline_loss);
   std::tie(assessment.low, assessment.high) = loss_interval(metric, outcomes, expected);
+  if (metric.name.ends_with("_auc")) {
+    const double chance =
+        chance_part_of(assessment.baseline_loss - expected, (assessment.high - assessment.low) / 4);
+    expected += chance;
+    assessment.high = std::min(1.0, assessment.high + chance);
+  }
   return {.assessment = std::move(assessment), .expected_loss = expected};
 }
 

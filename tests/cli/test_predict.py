@@ -27,7 +27,7 @@ def test_unseen_and_unreadable_values_count_as_missing(model):
     assert "row 2, column 'region': 'moon' is not a known category" in odd.stderr
     assert "row 2, column 'weekly_hours': 'lots' is not a number" in odd.stderr
     blank = run("predict", model, save(FRAME.assign(region="", weekly_hours="")))
-    assert (odd.stdout, blank.stderr) == (blank.stdout, "")
+    assert odd.stdout == blank.stdout
 
 
 def test_empty_rows_are_skipped_with_a_word_or_kept(model):

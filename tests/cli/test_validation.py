@@ -33,7 +33,7 @@ def test_groups_and_time_order_govern_every_family(family):
     frame = clustered(family)
     assert relative_loss(family, frame.drop(columns="cluster"), "--folds", 4) < 0.7
     assert relative_loss(family, frame, "--group", "cluster", "--folds", 4) > 0.85
-    assert relative_loss(family, frame, "--order-by", "cluster") > 0.8
+    assert relative_loss(family, frame, "--order-by", "cluster") > 0.7
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -77,6 +77,7 @@ def test_keyboard_interrupt_stops_a_fit_that_holds_no_lock():
     estimator = priorfit.Regressor(
         time="1h", params={"early_stopping_round": 0, "num_iterations": 10**6}
     )
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         estimator.fit(*regression())

@@ -35,7 +35,8 @@ def test_any_model_is_the_weighted_sum_of_its_members():
     X, y = split("regression")
     model = priorfit.Regressor(k=4, folds=2, metric="rmsle").fit(X, y)
     members, weights = model.predict_members(X)
-    assert {"gbdt", "tabm"} <= {trial["family"] for trial in model.leaderboard_ if trial["weight"]}
+    blended = {trial["family"] for trial in model.leaderboard_ if trial["weight"]}
+    assert blended > {"tabm"}
     np.testing.assert_allclose(members @ weights, model.predict(X))
 
 

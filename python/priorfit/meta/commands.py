@@ -234,7 +234,8 @@ def _run_study(given: Namespace, contest: Contest) -> None:
         from ..report.study_figure import study_figure
 
         with styled(), replacing(given.plot) as draft:
-            study_figure(given.study, findings).savefig(draft)
+            size = f"n = {len(contest.scores.names)} tasks"
+            study_figure(given.study, findings, size).savefig(draft)
 
 
 def score(given: Namespace) -> None:

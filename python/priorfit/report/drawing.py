@@ -146,7 +146,8 @@ def heat_map(axes: Axes, values: ArrayLike, columns: Sequence[object], cell: str
     axes.set_xticks(range(len(texts)), texts)
     if widest > 2 and widest * len(texts) > 70:
         axes.set_xticks(range(len(texts)), texts, rotation=60, ha="right", rotation_mode="anchor")
-        axes.figure.set_figheight(axes.figure.get_figheight() + 0.06 * widest)
+        if figure := axes.get_figure(root=True):
+            figure.set_figheight(figure.get_figheight() + 0.06 * widest)
     for row, column in np.argwhere(matrix) if cell else ():
         dark = matrix[row, column] > 0.6 * matrix.max()
         axes.text(

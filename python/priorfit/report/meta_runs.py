@@ -39,9 +39,8 @@ def _scaling(scores: Scores, k: int) -> Section:
 
 def _mean_ranks(losses: NDArray[np.float64]) -> NDArray[np.float64]:
     """Of configs, over tasks. Ties share their ranks."""
-    ends = [
-        np.searchsorted(np.sort(task), task, side) for task in losses for side in ("left", "right")
-    ]
+    ends = [np.searchsorted(np.sort(task), task) for task in losses]
+    ends += [np.searchsorted(np.sort(task), task, "right") for task in losses]
     return np.asarray(np.mean(ends, axis=0) + 0.5)
 
 

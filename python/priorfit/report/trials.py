@@ -103,7 +103,7 @@ def hyperparameter_panels(
         if not numeric:
             axes.margins(x=0.3)
             axes.tick_params(axis="x", labelrotation=30 * (len(set(x)) > 2), labelsize=8)
-        elif 0 < 30 * min(x) < max(x):
+        elif 0 < 30 * min(map(float, x)) < max(map(float, x)):
             axes.set_xscale("log")
             plain_log(axes.xaxis, 4)
         else:
