@@ -53,8 +53,9 @@ FitOptions to_options(const OptionReader& given) {
   };
   if (const auto text = quantity("memory")) options.memory = parse_size(*text);
   if (const auto text = quantity("max_size")) options.max_size = parse_max_size(*text);
-  if (const auto text = quantity("max_latency"))
+  if (const auto text = quantity("max_latency")) {
     options.max_latency = parse_duration(*text, "--max-latency");
+  }
   if (const auto path = given.get<std::filesystem::path>("from_model")) options.from = load(*path);
   options.rule = given.choice<Rule>("rule").value_or(options.rule);
   if (const auto time = given.get<std::variant<double, std::string>>("time")) {

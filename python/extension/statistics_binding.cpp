@@ -61,10 +61,11 @@ class Scored {
                 .weights = std::vector<double>(labels.size(), 1)},
         predictions_(to_matrix(predictions)) {
     const size_t width = predictions_.columns();
-    if (width > 1)
+    if (width > 1) {
       target_ = {.task = width == 2 ? Task::kBinary : Task::kMulticlass,
                  .classes = std::vector<std::string>(width),
                  .positive_class = 1};
+    }
     const auto known = [&](double label) {
       return width == 1 || (label >= 0 && label < static_cast<double>(width));
     };
@@ -82,8 +83,9 @@ class Scored {
 
   nb::list bins() const {
     nb::list found;
-    for (const ValidationBin& bin : bin_predictions(outcomes(), true))
+    for (const ValidationBin& bin : bin_predictions(outcomes(), true)) {
       found.append(nb::make_tuple(bin.share, bin.predicted, bin.actual));
+    }
     return found;
   }
 
@@ -91,8 +93,9 @@ class Scored {
   std::vector<double> blend(const std::vector<Table2d>& arrays, const std::string& name) const {
     const std::vector<Matrix> matrices = to_matrices(arrays, true);
     if (matrices[0].rows() != predictions_.rows() ||
-        matrices[0].columns() != predictions_.columns())
+        matrices[0].columns() != predictions_.columns()) {
       reject("the predictions do not suit the labels");
+    }
     std::vector<const Matrix*> candidates(matrices.size());
     std::ranges::transform(matrices, candidates.begin(), [](const Matrix& one) { return &one; });
     const Metric& metric = find_metric(name, target_.task);
@@ -119,8 +122,9 @@ nb::list rate(const std::vector<Table2d>& tables, size_t anchor) {
   const std::vector<Matrix> losses = to_matrices(tables, false);
   if (anchor >= losses[0].columns()) throw nb::index_error();
   nb::list ratings;
-  for (const auto& [elo, low, high] : compare::rate(losses, anchor))
+  for (const auto& [elo, low, high] : compare::rate(losses, anchor)) {
     ratings.append(nb::make_tuple(elo, low, high));
+  }
   return ratings;
 }
 

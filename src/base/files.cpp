@@ -51,8 +51,9 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
     descriptor_ =
         open(fs::absolute(path_).parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
     unnamed_ = descriptor_ >= 0;
-    if (!unnamed_)
+    if (!unnamed_) {
       descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    }
   }
   if (descriptor_ < 0) reject("cannot write {}: {}", path.string(), last_error());
 }

@@ -59,8 +59,9 @@ struct Inputs {
     for (const std::string& name : request.csv.keep) {
       if (!request.oof.empty()) kept.push_back(&table.column(name));
     }
-    if (!request.validation.empty())
+    if (!request.validation.empty()) {
       options.validation = &validation.emplace(read_table(request.validation, read));
+    }
     read.warn = warn;
     if (!request.test.empty()) hooks.upcoming = &test.emplace(read_table(request.test, read));
     for (const std::string& name : request.csv.keep) {

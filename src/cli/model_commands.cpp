@@ -65,8 +65,9 @@ void run_predict(const Request& request) {
   ResultCsv csv(model, request.csv);
   PredictionNpy npy;
   const bool numpy = names_npy(request.out);
-  if (numpy && !request.csv.keep.empty())
+  if (numpy && !request.csv.keep.empty()) {
     reject("a .npy file holds only numbers, so --keep needs CSV");
+  }
   const auto write = [&](const Table& batch, const Predictions& predictions) {
     if (numpy) {
       npy.add(predictions);
@@ -116,8 +117,9 @@ void run_explain(const Request& request) {
   ExplainOptions options{.predict = request.options.predict, .samples = request.samples};
   std::optional<Table> background;
   std::optional<Table> table;
-  if (!request.background.empty())
+  if (!request.background.empty()) {
     options.background = &background.emplace(read_table(request.background, request.read));
+  }
   if (!request.table.empty()) table = read_table(request.table, request.read);
   const std::vector<ColumnExplanation> columns = explain(model, table ? &*table : nullptr, options);
   if (table && !request.out.empty()) write_contributions(request, model, *table, options, output);

@@ -74,9 +74,8 @@ std::string target_text(const TargetSchema& target) {
 }
 
 std::string validation_text(const FitReport& report, size_t members) {
-  const std::string loss =
-      fmt::format("Validation loss: {:.6g} ({}), with {}\n", report.validation_loss,
-                  loss_name(report.metric), count_of(members, "member"));
+  std::string loss = fmt::format("Validation loss: {:.6g} ({}), with {}\n", report.validation_loss,
+                                 loss_name(report.metric), count_of(members, "member"));
   if (!report.assessment) return loss;
   const Assessment& found = *report.assessment;
   return loss +
@@ -130,8 +129,9 @@ std::string retention_text(const Model& model) {
            {"hashed combinations of values, with their mean targets",
             fmt::to_string(kept.hashed_combinations)},
            {"support vectors, which are scaled training rows", fmt::to_string(kept.support_rows)}});
-  for (const std::string& leak : model.report().leaks)
+  for (const std::string& leak : model.report().leaks) {
     text += fmt::format("Warning: {}\n", printable(leak, 300));
+  }
   return text + "\n";
 }
 

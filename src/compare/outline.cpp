@@ -48,8 +48,9 @@ Outline outline(const Table& table, const FitOptions& options, const WarningSink
   if (!options.folds) return made;
   const Split split = split_dataset(made.data, {.folds = *options.folds, .seed = options.seed});
   for (size_t fold = 0; fold < split.folds.size(); ++fold) {
-    for (const uint32_t row : split.folds[fold].validation)
+    for (const uint32_t row : split.folds[fold].validation) {
       made.folds[row] = static_cast<int>(fold);
+    }
   }
   return made;
 }

@@ -32,12 +32,14 @@ Matrix transformed(Matrix values, Averaging how) {
 Matrix average(std::span<const Matrix> predictions, Averaging how) {
   Matrix mean(predictions.front().rows(), predictions.front().columns());
   if (mean.columns() == 1) how = Averaging::kProbability;
-  for (const Matrix& one : predictions)
+  for (const Matrix& one : predictions) {
     mean.add(transformed(one, how), 1 / static_cast<double>(predictions.size()));
+  }
   for (size_t row = 0; how == Averaging::kLogit && row < mean.rows(); ++row) {
     double total = 0;
-    for (size_t k = 0; k < mean.columns(); ++k)
+    for (size_t k = 0; k < mean.columns(); ++k) {
       total += mean(row, k) = 1 / (1 + std::exp(-mean(row, k)));
+    }
     for (size_t k = 0; k < mean.columns(); ++k) mean(row, k) /= total;
   }
   return mean;

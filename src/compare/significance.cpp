@@ -106,8 +106,9 @@ double wilcoxon_p(std::span<const double> differences) {
   const auto count = static_cast<double>(ranks.size());
   const double mean = count * (count + 1) / 4;
   const bool tied = squares != count * (count + 1) * (2 * count + 1) / 6;
-  if (tied || ranks.size() > kMostExact)
+  if (tied || ranks.size() > kMostExact) {
     return std::erfc(std::abs(positive - mean) / std::sqrt(squares / 2));
+  }
   return std::min(1.0, 2 * signed_rank_tail(ranks.size(), static_cast<size_t>(std::min(
                                                               positive, 2 * mean - positive))));
 }

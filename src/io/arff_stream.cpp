@@ -107,15 +107,18 @@ class ArffStream : public TableStream {
   }
 
   void read_attribute() {
-    if (attributes_.size() == kMaxColumns)
+    if (attributes_.size() == kMaxColumns) {
       fail("there are over 100,000 attributes, which is the limit");
+    }
     Attribute& attribute = attributes_.emplace_back(take_word(" \t{"));
     attribute.nominal = skip('{');
     const std::string first = take_word(attribute.nominal ? ",}" : " \t");
-    if (is_word(first, "relational") && !attribute.nominal)
+    if (is_word(first, "relational") && !attribute.nominal) {
       fail("relational attributes cannot be read");
-    if (!is_word(first, "string") || attribute.nominal)
+    }
+    if (!is_word(first, "string") || attribute.nominal) {
       attribute.absent = attribute.nominal ? first : "0";
+    }
   }
 
   void read_dense_row(std::vector<TextCells>& cells) {
@@ -126,8 +129,9 @@ class ArffStream : public TableStream {
       cells[j].push_back(take_word(","));
     }
     skip(',');
-    if (!rest_.empty() && !rest_.starts_with('%'))
+    if (!rest_.empty() && !rest_.starts_with('%')) {
       fail(fmt::format("it has more cells than the header's {}", cells.size()));
+    }
   }
 
   void read_sparse_row(std::vector<TextCells>& cells) {

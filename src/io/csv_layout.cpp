@@ -68,8 +68,9 @@ bool heads_numbers(std::span<const Row> rows) {
   const std::vector<std::string>& names = rows.front().cells;
   if (rows.size() < 4 || std::ranges::any_of(names, [](std::string_view name) {
         return is_missing(name) || is_number(name);
-      }))
+      })) {
     return false;
+  }
   return std::ranges::any_of(std::views::iota(size_t{0}, names.size()), [&](size_t j) {
     return std::ranges::all_of(rows.subspan(1), [&](const Row& row) {
       return j < row.cells.size() && is_number(row.cells[j]);

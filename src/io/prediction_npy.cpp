@@ -8,8 +8,9 @@ void PredictionNpy::add(const Predictions& predictions) {
   width_ = predictions.bounds ? 3 : predictions.width;
   for (size_t row = 0; row < predictions.rows(); ++row) {
     values_.insert(values_.end(), predictions[row].begin(), predictions[row].end());
-    if (const auto& bounds = predictions.bounds)
+    if (const auto& bounds = predictions.bounds) {
       values_.insert(values_.end(), {(*bounds)[2 * row], (*bounds)[2 * row + 1]});
+    }
   }
 }
 

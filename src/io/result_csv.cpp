@@ -41,8 +41,9 @@ std::string_view ResultCsv::write(const Table& batch, std::vector<std::string> n
   if (!std::exchange(started_, true)) {
     std::set<std::string_view> seen;
     for (const std::string& name : names) {
-      if (!seen.insert(name).second)
+      if (!seen.insert(name).second) {
         reject("--keep would give two columns named '{}'", printable(name));
+      }
       text_.append(csv_field(name, options_.verbatim)) += ',';
     }
     text_.back() = '\n';
@@ -87,8 +88,9 @@ std::string_view ResultCsv::format(const Table& batch, const Contributions& cont
     const size_t k = chosen.value_or(contributions.predictions.best_class(row));
     if (!labels_.empty()) text_ += labels_[k];
     add_numbers(std::array{contributions.predictions[row][k], contributions.base[k]});
-    for (size_t j = 0; j < contributions.columns; ++j)
+    for (size_t j = 0; j < contributions.columns; ++j) {
       add_numbers(contributions.of(row, j).subspan(k, 1));
+    }
   });
 }
 

@@ -31,8 +31,9 @@ std::optional<std::string> find_encoding(std::string_view block) {
   if (odd == block.end()) return std::nullopt;
   const std::string_view sample = block.substr((odd - block.begin()) / 256 * 256, kSampleBytes);
   // ICU may rank Latin-1 above valid UTF-8 on English text. A sample can end within a letter.
-  if (*odd != 0 && arrow::util::ValidateUTF8(sample.substr(0, sample.find_last_of("\r\n ") + 1)))
+  if (*odd != 0 && arrow::util::ValidateUTF8(sample.substr(0, sample.find_last_of("\r\n ") + 1))) {
     return "UTF-8";
+  }
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int32_t>(sample.size()), &status);

@@ -68,8 +68,9 @@ std::pair<double, double> loss_interval(const Metric& metric, const Outcomes& ou
       sample.labels.weights[row] = sample.blocks[row] == block ? 0 : weights[row];
     }
     if (sample.labels.weights == weights) continue;
-    if (const double loss = metric.loss(sample.outcomes(predictions)); !std::isnan(loss))
+    if (const double loss = metric.loss(sample.outcomes(predictions)); !std::isnan(loss)) {
       losses.push_back(loss);
+    }
   }
   if (losses.size() < 2) return {std::nan(""), std::nan("")};
   const auto count = static_cast<double>(losses.size());
@@ -100,8 +101,9 @@ double baseline_loss(const Metric& metric, const Outcomes& outcomes, const Label
   if (logarithms) constant[0] = std::expm1(constant[0]);
   if (metric.name == "mae") constant = weighted_quantiles(training, std::array{0.5});
   Matrix predictions(outcomes.labels->size(), constant.size());
-  for (size_t k = 0; k < constant.size(); ++k)
+  for (size_t k = 0; k < constant.size(); ++k) {
     std::ranges::fill(predictions.column(k), constant[k]);
+  }
   const TargetSchema untuned{.task = outcomes.target->task,
                              .positive_class = outcomes.target->positive_class};
   return metric.loss({.target = &untuned, .labels = outcomes.labels, .predictions = &predictions});

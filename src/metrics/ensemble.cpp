@@ -21,8 +21,9 @@ Ensemble select_ensemble(std::span<const Matrix* const> candidates, const Judge&
     const bool full =
         candidates.size() - std::ranges::count(ensemble.weights, 0) >= rule.most_members;
     double room = rule.capacity;
-    for (size_t i = 0; i < rule.loads.size(); ++i)
+    for (size_t i = 0; i < rule.loads.size(); ++i) {
       room -= ensemble.weights[i] > 0 ? rule.loads[i] : 0;
+    }
     pool.for_each(candidates.size(), [&](size_t i) {
       losses[i] = kUseless;
       const bool too_heavy = !rule.loads.empty() && rule.loads[i] > room;

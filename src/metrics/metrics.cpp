@@ -114,8 +114,9 @@ double weighted_pr_auc(const Outcomes& o) {
 /// The expected calibration error of the likeliest class.
 double ece(const Outcomes& o) {
   double error = 0;
-  for (const ValidationBin& bin : bin_predictions(o, true))
+  for (const ValidationBin& bin : bin_predictions(o, true)) {
     error += bin.share * std::abs(bin.actual - bin.predicted);
+  }
   return error;
 }
 

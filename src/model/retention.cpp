@@ -13,8 +13,9 @@ void count_stages(const Graph& graph, Retention& kept) {
     } else if (const auto* machine = std::get_if<KernelMachine>(&operation)) {
       kept.support_rows += machine->support.count;
     } else if (const auto* generation = std::get_if<Generation>(&operation)) {
-      for (const Recipe& recipe : generation->columns)
+      for (const Recipe& recipe : generation->columns) {
         kept.hashed_combinations += recipe.keys.size();
+      }
     }
   }
 }

@@ -28,8 +28,9 @@ double work_budget(const Setup& setup, const Lineup& lineup) {
 
 std::string budget_text(const Setup& setup, const Lineup& lineup) {
   const std::string trials = count_of(lineup.size(), "trial");
-  if (const auto time = setup.options->time)
+  if (const auto time = setup.options->time) {
     return fmt::format("{:.3g} s, and at most {}", *time, trials);
+  }
   if (lineup.exact()) return trials + ", to the end";
   return fmt::format("about {:.0f} s of one core, and at most {}",
                      std::ceil(work_budget(setup, lineup)), trials);

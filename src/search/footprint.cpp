@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include <fmt/ranges.h>
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "metrics/samples.h"
@@ -64,11 +65,12 @@ double Footprint::load_of(const Model& model) const {
 }
 
 void Footprint::refuse(const Model& smallest) const {
+  std::vector<const char*> limits;
+  if (options_->max_latency) limits.push_back("--max-latency");
+  if (options_->max_size) limits.push_back("--max-size");
   reject("no model is within {}: the least takes {:.1f} us for a row, in a file of {} KB",
-         !options_->max_size     ? "--max-latency"
-         : options_->max_latency ? "--max-latency and --max-size"
-                                 : "--max-size",
-         1e6 * row_seconds(smallest), divide_up(smallest.to_bytes().size(), size_t{1000}));
+         fmt::join(limits, " and "), 1e6 * row_seconds(smallest),
+         divide_up(smallest.to_bytes().size(), size_t{1000}));
 }
 
 }  // namespace priorfit

@@ -32,8 +32,9 @@ class Targets {
       value = static_cast<double>(2 * (equal.begin() - sorted.begin()) + std::ssize(equal)) /
               static_cast<double>(2 * most);
     }
-    for (size_t i = 1; i < most; ++i)
+    for (size_t i = 1; i < most; ++i) {
       by_chance_ += distance(i - 1, i) / static_cast<double>(most - 1);
+    }
   }
 
   /// Chatterjee's coefficient: 1 if neighbours in a column's order have the same target, and 0 if
@@ -70,8 +71,9 @@ class Targets {
     // Even a perfect column changes class once for each class but the first.
     all = equals + std::max(0.0, all - static_cast<double>(classes_ > 0 ? classes_ - 1 : 0));
     found.repeats = repeats / rows;
-    if (by_chance_ * rows >= kLeastEvidence + static_cast<double>(2 * classes_))
+    if (by_chance_ * rows >= kLeastEvidence + static_cast<double>(2 * classes_)) {
       found.of_neighbours = 1 - all / rows / by_chance_;
+    }
     if (by_chance_ * repeats >= kLeastEvidence) found.of_equals = 1 - equals / repeats / by_chance_;
     return found;
   }
@@ -114,8 +116,10 @@ std::vector<std::string> find_leaks(const Dataset& data, ThreadPool& pool) {
   std::vector<std::string> leaks(features.size());
   pool.for_each(features.size(), [&](size_t j) {
     const ColumnSchema& column = data.schema.columns[features[j].column];
-    if (column.type == ColumnType::kText || (j > 0 && features[j - 1].column == features[j].column))
+    if (column.type == ColumnType::kText ||
+        (j > 0 && features[j - 1].column == features[j].column)) {
       return;
+    }
     const std::string name = printable(column.name);
     if (identifiers && could_identify(column)) {
       const auto found = many.likeness(data.features.column(j));

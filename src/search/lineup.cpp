@@ -24,8 +24,9 @@ Portfolio given_configs(const FitOptions& options, const Family& family) {
   }
   Portfolio configs = options.portfolio;
   if (options.from) {
-    for (const TrialReport& member : members_of(options.from->report()))
+    for (const TrialReport& member : members_of(options.from->report())) {
       configs.push_back(member.config);
+    }
   }
   for (size_t i = 0; i < configs.size(); ++i) {
     try {
@@ -126,8 +127,9 @@ Config Lineup::next(const Dataset& data) {
   if (!given_.empty()) return given_[taken_ - 1];
   Turn& turn = *std::ranges::min_element(turns_, {}, [&](const Turn& other) {
     const double share = share_of(other, data);
-    if (other.position == 0 && share > 0 && opens(*other.family, data))
+    if (other.position == 0 && share > 0 && opens(*other.family, data)) {
       return other.family->reads_text ? -2.0 : -1.0;
+    }
     return share > 0 ? other.work / share : kInfinity;
   });
   double total = 0;

@@ -70,8 +70,9 @@ class Schedule {
       watch_memory();
       report_progress();
     }
-    if (out_of_room_ && hooks_->warn)
+    if (out_of_room_ && hooks_->warn) {
       hooks_->warn("the search ended early, to stay within the memory limit");
+    }
     for (Running& running : running_) conclude(running);
     std::erase_if(results_, [](const TrialResult& result) {
       return result.report.rounds == 0 && result.report.error.empty();

@@ -85,8 +85,9 @@ const Metric& choose_metric(const Dataset& data, const Labels& labels, const Fit
   const TargetSchema& target = data.schema.target;
   const Metric& metric =
       options.metric ? find_metric(*options.metric, target.task) : default_metric(target.task);
-  if (metric.name == "ece")
+  if (metric.name == "ece") {
     reject("a constant has no calibration error, so ece cannot guide a fit; use brier or log_loss");
+  }
   if (metric.name == "rmsle" && std::ranges::min(data.labels.values) < 0) {
     reject("rmsle needs a target of zero or more, but '{}' goes down to {}", printable(target.name),
            std::ranges::min(data.labels.values));

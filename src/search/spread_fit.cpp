@@ -53,8 +53,9 @@ std::optional<Spread> fit_spread(Setup& setup, const Matrix& predictions) {
     errors.values[i] -= predicted(i, 0);
     sizes.labels.values[i] = std::sqrt(std::abs(errors.values[i]));
   }
-  if (std::ranges::min(sample.blocks) < std::ranges::max(sample.blocks))
+  if (std::ranges::min(sample.blocks) < std::ranges::max(sample.blocks)) {
     sizes.groups = sample.blocks;
+  }
   const Split split = split_dataset(sizes, {.folds = 3});
   const Snapshot fitted =
       run_trial({.data = &sizes, .split = &split, .pool = &setup.pool},

@@ -27,8 +27,9 @@ std::vector<std::pair<const Family*, double>> Standings::blend() {
   blend_loss_ = ensemble.loss;
   std::vector<std::pair<const Family*, double>> weights;
   weights.reserve(leaders_.size());
-  for (size_t i = 0; i < leaders_.size(); ++i)
+  for (size_t i = 0; i < leaders_.size(); ++i) {
     weights.emplace_back(leaders_[i].family, ensemble.weights[i]);
+  }
   return weights;
 }
 

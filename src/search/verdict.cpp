@@ -74,8 +74,9 @@ double spread_of(std::span<const double> values) {
 struct Half {
   Half(Sample rows, std::span<const Matrix* const> all) : sample(std::move(rows)) {
     taken.reserve(all.size());
-    for (const Matrix* whole : all)
+    for (const Matrix* whole : all) {
       predictions.push_back(&taken.emplace_back(whole->take(sample.rows)));
+    }
   }
   Outcomes outcomes() const { return sample.outcomes(taken.front()); }
 

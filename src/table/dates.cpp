@@ -103,8 +103,9 @@ std::optional<double> arrange(std::span<const Field> fields, char separator, Dat
   const Field b = fields[1];
   if (fields.size() == 2) {
     if (a.is_name() && b.digits == 4) return days_of(b, a, kFirstDay);
-    if (a.is_short() && b.digits == 4 && separator == '/' && b.value >= 1900 && b.value < 2100)
+    if (a.is_short() && b.digits == 4 && separator == '/' && b.value >= 1900 && b.value < 2100) {
       return days_of(b, a, kFirstDay);
+    }
     const bool year_month = a.digits == 4 && (b.is_name() || (b.digits == 2 && separator == '-'));
     return year_month ? days_of(a, b, kFirstDay) : std::nullopt;
   }

@@ -36,6 +36,36 @@ bool strip_suffix(std::string_view& text, Signs signs) {
   return sign != signs.end();
 }
 
+bool strip_brackets(std::string_view& text) {
+  const bool found = text.size() > 2 && text.front() == '(' && text.back() == ')';
+  if (found) text = trim(text.substr(1, text.size() - 2));
+  return found;
+}
+
+struct Signed {
+  bool negative = false;
+  bool percent = false;
+  bool currency = false;
+};
+
+/// Takes away all that stands before and after the digits.
+Signed strip_signs(std::string_view& text) {
+  Signed found{.negative = strip_brackets(text) || strip_prefix(text, kMinus)};
+  if (!found.negative) strip_prefix(text, kPlus);
+  found.currency = !text.empty() && !is_digit(text.front()) && strip_prefix(text, kCurrencies);
+  if (found.currency && !found.negative) {
+    found.negative = strip_brackets(text) || strip_prefix(text, kMinus);
+  }
+  if (text.empty() || is_digit(text.back())) return found;
+  found.percent = strip_suffix(text, kPercent);
+  if (!found.percent) strip_suffix(text, kCurrencies);
+  // Only an amount has a trailing minus: 3- is a grade.
+  if (!found.negative && text.find_first_of(".,") != std::string_view::npos) {
+    found.negative = strip_suffix(text, kMinus);
+  }
+  return found;
+}
+
 /// Moves the whole-number part of `text` to `digits`. False if its groups are not thousands (or
 /// Indian lakhs, whose inner groups have two digits).
 bool take_whole_part(std::string_view& text, std::string_view separator, std::string& digits) {
@@ -59,24 +89,8 @@ std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
     if (const double plain = parse_plain(text); !std::isnan(plain)) return plain;
   }
   if (text.find(':') != std::string_view::npos) return parse_time(text);
-  const auto strip_brackets = [&text] {
-    const bool found = text.size() > 2 && text.front() == '(' && text.back() == ')';
-    if (found) text = trim(text.substr(1, text.size() - 2));
-    return found;
-  };
-  bool negative = strip_brackets() || strip_prefix(text, kMinus);
-  if (!negative) strip_prefix(text, kPlus);
-  if (!text.empty() && !is_digit(text.front()) && strip_prefix(text, kCurrencies)) {
-    if (text == "-") return 0;  // An accountant's zero.
-    negative = negative || strip_brackets() || strip_prefix(text, kMinus);
-  }
-  const bool percent = strip_suffix(text, kPercent);
-  if (!percent && !text.empty() && !is_digit(text.back())) {
-    if (strip_suffix(text, kCurrencies) && text == "-") return 0;
-    // Only an amount has a trailing minus: 3- is a grade.
-    if (!negative && text.find_first_of(".,") != std::string_view::npos)
-      negative = strip_suffix(text, kMinus);
-  }
+  const auto [negative, percent, currency] = strip_signs(text);
+  if (currency && text.empty() && negative) return 0;  // $- is an accountant's zero.
 
   const char decimal = point ? '.' : ',';
   if (text.empty() || (!is_digit(text.front()) && text.front() != decimal)) return std::nullopt;

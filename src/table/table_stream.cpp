@@ -44,8 +44,9 @@ Table TableStream::read_all(std::optional<size_t> memory) {
   while (std::optional<Table> batch = next()) {
     source = batch->source();
     const size_t rows = row_numbers.size() + batch->rows();
-    if (rows > kMaxRows)
+    if (rows > kMaxRows) {
       reject("{} has over {}, which is the limit", source, count_of(kMaxRows, "row"));
+    }
     if (limit.nearly_reached()) {
       throw OutOfRoom(fmt::format("{} does not fit in the memory limit of {}: its first {} fill it",
                                   source, size_text(limit.bytes()), count_of(rows, "row")));

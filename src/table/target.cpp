@@ -142,8 +142,9 @@ size_t find_class(const TargetSchema& target, const std::string& label, std::str
   if (target.classes.empty()) reject("{} needs classes, but this is a regression", option);
   if (const std::optional<uint32_t> found = LevelIndex(target.classes).find(label)) return *found;
   std::vector<std::string> names;
-  for (size_t k = 0; k < std::min(kShown, target.classes.size()); ++k)
+  for (size_t k = 0; k < std::min(kShown, target.classes.size()); ++k) {
     names.push_back(printable(target.classes[k]));
+  }
   reject("{} '{}' is not a class; the classes are '{}'{}", option, printable(label),
          fmt::join(names, names.size() == 2 ? "' and '" : "', '"),
          target.classes.size() > kShown ? ", ..." : "");

@@ -31,6 +31,7 @@ Probes spread_values(const Encoder::Input& input, const Block& donors) {
     rows_with[std::isnan(values[row]) ? HUGE_VAL : values[row]].push_back(row);
   }
   std::vector<std::vector<size_t>> distinct;
+  distinct.reserve(rows_with.size());
   for (auto& entry : rows_with) distinct.push_back(std::move(entry.second));
   const size_t count = std::min(kPoints, distinct.size());
   if (input.column.type == ColumnType::kCategory) {

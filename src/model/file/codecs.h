@@ -58,8 +58,10 @@ auto read_vector(const flatbuffers::Vector<Stored>* stored) {
 
 inline std::vector<std::string> read_strings(const List<flatbuffers::String>* stored) {
   std::vector<std::string> strings;
-  for (size_t i = 0; i < flatbuffers::VectorLength(stored); ++i)
+  strings.reserve(flatbuffers::VectorLength(stored));
+  for (size_t i = 0; i < flatbuffers::VectorLength(stored); ++i) {
     strings.push_back(stored->Get(i)->str());
+  }
   return strings;
 }
 

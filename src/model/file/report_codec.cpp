@@ -129,8 +129,9 @@ FitReport read_report(const fb::Report& stored, const TargetSchema& target) {
                    .interrupted = stored.interrupted(),
                    .choice = flatbuffers::GetString(stored.choice()),
                    .leaks = read_strings(stored.leaks())};
-  if (const auto* assessment = stored.assessment())
+  if (const auto* assessment = stored.assessment()) {
     report.assessment = read_assessment(*assessment, target.classes.size());
+  }
   if (const auto* protocol = stored.protocol()) report.protocol = read_protocol(*protocol);
   for (const fb::Trial* trial : *stored.trials()) report.trials.push_back(read_trial(*trial));
   return report;

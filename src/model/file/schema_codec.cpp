@@ -37,8 +37,9 @@ void read_profile(const fb::Column& stored, ColumnSchema& column) {
       column.type != ColumnType::kCategory || std::ranges::all_of(column.quantiles, is_code),
       "a category's quantile is no level");
   const std::vector<double> range = read_vector(stored.range());
-  if (range.size() == 2 && column.type != ColumnType::kCategory)
+  if (range.size() == 2 && column.type != ColumnType::kCategory) {
     column.range = {range[0], range[1]};
+  }
 }
 
 ColumnSchema read_column(const fb::Column& stored) {

@@ -47,7 +47,7 @@ Projection Projection::of(std::span<const float> values, size_t stride, Readout 
                         .readout = std::move(readout)};
   for (size_t term = 0; term < terms; ++term) {
     std::ranges::transform(values.subspan(term * stride, width), &projection.matrix[term * width],
-                           hwy::BF16FromF32);
+                           [](float weight) { return hwy::BF16FromF32(weight); });
   }
   return projection;
 }
