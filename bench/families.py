@@ -1,7 +1,6 @@
 """Forests and linear models beside scikit-learn, and TabPrep beside AutoGluon's and LightGBM."""
 
 import json
-import subprocess
 import tempfile
 import time
 import warnings
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 import tabprep_peer
-from collection import BIN, Json, Table, measure, read_tables
+from collection import Json, Table, fit, measure, read_tables
 from sklearn import ensemble, linear_model, metrics
 from threadpoolctl import threadpool_limits
 
@@ -106,20 +105,8 @@ def blend_loss(table: Table, configs: list[Json]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         portfolio = Path(folder) / "portfolio.json"
         portfolio.write_text(json.dumps({"configs": configs}))
-        command: list[str | Path] = [BIN / "priorfit", "fit", table.train, "--target", table.target]
-        command += [
-            "--task",
-            table.task,
-            "--test",
-            table.test,
-            "--portfolio",
-            portfolio,
-            "--folds=4",
-        ]
-        command += ["--out", Path(folder) / "model.pfit", "--json"]
-        return float(
-            json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["test_loss"]
-        )
+        options = ("--portfolio", portfolio, "--folds", 4)
+        return float(fit(table, Path(folder) / "model.pfit", *options)["test_loss"])
 
 
 def prep_loss_ratio(table: Table) -> float:
