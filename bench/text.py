@@ -84,7 +84,7 @@ def fasttext_error(train: pd.DataFrame, test: pd.DataFrame, target: str, folder:
     )
     return float(
         subprocess.run(
-            [FASTTEXT, "-c", script], cwd=folder, stdout=subprocess.PIPE, check=True
+            [FASTTEXT, "-c", script], cwd=folder, capture_output=True, check=True
         ).stdout
     )
 
