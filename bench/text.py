@@ -83,9 +83,7 @@ def fasttext_error(train: pd.DataFrame, test: pd.DataFrame, target: str, folder:
         " print(1 - model.test('test')[1])"
     )
     return float(
-        subprocess.run(
-            [FASTTEXT, "-c", script], cwd=folder, capture_output=True, check=True
-        ).stdout
+        subprocess.run([FASTTEXT, "-c", script], cwd=folder, capture_output=True, check=True).stdout
     )
 
 
